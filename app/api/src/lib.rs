@@ -1,0 +1,42 @@
+//! The API's wire types, the rules that both ends check them by, and the one typed client.
+
+mod account;
+#[cfg(target_arch = "wasm32")]
+mod browser;
+mod catalogue;
+mod cents;
+mod client;
+mod ids;
+mod page;
+mod password;
+mod problem;
+mod recommendation;
+mod shopping;
+mod stars;
+
+pub use account::*;
+pub use catalogue::*;
+pub use cents::Cents;
+pub use client::{Client, Reply, Transport};
+pub use ids::{AccountId, FilmId, NodeId};
+pub use page::{Page, PageQuery};
+pub use password::{PasswordStrength, check_password};
+pub use problem::{Code, Problem};
+pub use recommendation::*;
+pub use shopping::*;
+pub use stars::Stars;
+
+pub const PREFIX: &str = "/api/v1";
+
+/// Unix seconds.
+pub type Timestamp = i64;
+
+/// Declares types that travel as JSON and appear in the OpenAPI document.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        $item
+    )*};
+}
+use wire;
