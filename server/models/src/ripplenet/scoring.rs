@@ -1,0 +1,140 @@
+//! Scores with trained weights.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use burn::tensor::Tensor;
+use rand::{SeedableRng, rngs::SmallRng};
+use rayon::prelude::*;
+use reelgraph_recommend::{
+    Feedback, Graph, Item, Request, ScoreError, Scorer, Triple, sample_ripple_set,
+};
+
+use super::{batch::Batch, network::Network, settings::Settings};
+use crate::device;
+
+/// Candidates × triples in one batch: about what a CPU core keeps in cache, or what fills a GPU.
+const CPU_BATCH_CELLS: usize = 1 << 18;
+const GPU_BATCH_CELLS: usize = 1 << 23;
+/// Longer requests are cut into groups of this many candidates.
+const WIDEST_GROUP: usize = 512;
+/// How many of the most liked items stand in for the seeds of someone with none.
+const STAND_IN_SEEDS: usize = 50;
+
+pub struct RippleNet {
+    pub(super) network: Network,
+    pub(super) ripple_size: usize,
+    graph: Arc<Graph>,
+    settings: Settings,
+    seed: u64,
+    items: usize,
+    stand_in_seeds: Vec<Item>,
+}
+
+/// Part of a request.
+struct Group<'a> {
+    request: usize,
+    seeds: &'a [Item],
+    items: &'a [Item],
+}
+
+impl RippleNet {
+    pub(super) fn new(
+        network: Network,
+        graph: Arc<Graph>,
+        feedback: &Feedback,
+        settings: &Settings,
+        seed: u64,
+    ) -> Self {
+        let likes = feedback.like_counts();
+        let mut stand_in_seeds: Vec<Item> =
+            (0..likes.len() as Item).filter(|&item| likes[item as usize] > 0).collect();
+        stand_in_seeds.sort_by_key(|&item| Reverse(likes[item as usize]));
+        stand_in_seeds.truncate(STAND_IN_SEEDS);
+        Self {
+            network,
+            ripple_size: settings.scoring_ripple_size,
+            graph,
+            settings: settings.clone(),
+            seed,
+            items: likes.len(),
+            stand_in_seeds,
+        }
+    }
+
+    /// Drawn with a generator that only the seeds decide, so the same seeds always score the same.
+    fn ripple_set(&self, seeds: &[Item]) -> Vec<Triple> {
+        let seeds = if seeds.is_empty() { &self.stand_in_seeds } else { seeds };
+        let mix = |hash: u64, &item: &Item| (hash ^ u64::from(item)).wrapping_mul(0x100_0000_01b3);
+        let mut rng = SmallRng::seed_from_u64(seeds.iter().fold(self.seed, mix));
+        sample_ripple_set(&self.graph, seeds, self.settings.hops, self.ripple_size, &mut rng)
+    }
+
+    /// Runs `forward` on batches of `groups`, which must come widest first, and returns a row for
+    /// each group.
+    fn in_batches(
+        &self,
+        mut groups: &[Group],
+        forward: impl Fn(Batch) -> Tensor<2> + Sync,
+    ) -> Result<Vec<Vec<f32>>, ScoreError> {
+        let on_cpu = device::is_cpu(&self.network.entities.device());
+        let cells = if on_cpu { CPU_BATCH_CELLS } else { GPU_BATCH_CELLS };
+        let mut batches = Vec::new();
+        while let Some(widest) = groups.first() {
+            let width = widest.items.len().max(self.settings.dimension);
+            let (batch, rest) =
+                groups.split_at((cells / (width * self.ripple_size)).clamp(1, groups.len()));
+            batches.push(batch);
+            groups = rest;
+        }
+        let run = |groups: &&[Group]| {
+            let rippled: Vec<_> = groups
+                .par_iter()
+                .map(|group| (self.ripple_set(group.seeds), group.items))
+                .collect();
+            let scores = forward(Batch::new(&self.graph, self.settings.hops, &rippled));
+            let [_, width] = scores.dims();
+            let scores: Vec<f32> = scores.into_data().iter().collect();
+            let finite = scores.iter().all(|score| score.is_finite());
+            finite.then(|| scores.chunks(width).map(<[f32]>::to_vec).collect::<Vec<_>>())
+        };
+        let rows: Option<Vec<_>> = match on_cpu {
+            true => batches.par_iter().map(run).collect(),
+            false => batches.iter().map(run).collect(),
+        };
+        Ok(rows.ok_or(ScoreError)?.into_iter().flatten().collect())
+    }
+}
+
+impl Scorer for RippleNet {
+    fn score(&self, requests: &[Request]) -> Result<Vec<Vec<f32>>, ScoreError> {
+        let mut groups = Vec::new();
+        for (request, Request { seeds, items }) in requests.iter().enumerate() {
+            groups.extend(items.chunks(WIDEST_GROUP).map(|items| Group { request, seeds, items }));
+        }
+        // Like widths waste little on padding. The sort is stable and a request's last group is its
+        // narrowest, so its groups stay in order.
+        groups.sort_by_key(|group| Reverse(group.items.len()));
+        let rows = self.in_batches(&groups, |batch| {
+            self.network.logits(&self.network.embed(batch), self.settings.item_update)
+        })?;
+        let mut scores = vec![Vec::new(); requests.len()];
+        for (group, row) in groups.iter().zip(rows) {
+            scores[group.request].extend(&row[..group.items.len()]);
+        }
+        Ok(scores)
+    }
+
+    fn screen(&self, seeds: &[Vec<Item>]) -> Result<Vec<Vec<f32>>, ScoreError> {
+        let groups: Vec<_> = (seeds.iter().enumerate())
+            .map(|(request, seeds)| Group { request, seeds, items: &[0] })
+            .collect();
+        self.in_batches(&groups, |batch| {
+            let batch = self.network.embed(batch);
+            self.network.even_attention_logits(batch, self.items, self.settings.item_update)
+        })
+    }
+
+    fn shortlist_length(&self) -> usize {
+        self.settings.shortlist
+    }
+}

@@ -1,0 +1,90 @@
+//! The knowledge graph as compact adjacency lists.
+
+use serde::{Deserialize, Serialize};
+
+/// A node's place in a [`Graph`].
+pub type Node = u32;
+
+/// Something to recommend. Items are a graph's first nodes, so an item is also a [`Node`].
+pub type Item = Node;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Triple {
+    pub head: Node,
+    pub relation: u32,
+    pub tail: Node,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edge {
+    pub relation: u32,
+    pub tail: Node,
+}
+
+/// Every fact can be followed both ways: with `n` relations, `r + n` is `r` in reverse.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Graph {
+    relations: u32,
+    starts: Vec<usize>,
+    edges: Vec<Edge>,
+}
+
+impl Graph {
+    /// A node's edges keep the order of `facts`, which is how credits keep their billing.
+    pub fn new(nodes: usize, relations: usize, facts: &[Triple]) -> Self {
+        let relations = relations as u32;
+        let mut starts = vec![0; nodes + 1];
+        for fact in facts {
+            starts[fact.head as usize + 1] += 1;
+            starts[fact.tail as usize + 1] += 1;
+        }
+        for node in 0..nodes {
+            starts[node + 1] += starts[node];
+        }
+        let mut next = starts.clone();
+        let mut edges = vec![Edge::default(); 2 * facts.len()];
+        let mut add = |head: Node, relation, tail| {
+            edges[next[head as usize]] = Edge { relation, tail };
+            next[head as usize] += 1;
+        };
+        for fact in facts {
+            add(fact.head, fact.relation, fact.tail);
+            add(fact.tail, fact.relation + relations, fact.head);
+        }
+        Self { relations, starts, edges }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn edges(&self, node: Node) -> &[Edge] {
+        &self.edges[self.starts[node as usize]..self.starts[node as usize + 1]]
+    }
+
+    /// The relation that an edge was stored under, whichever way it runs.
+    pub fn stored_relation(&self, edge: Edge) -> usize {
+        (edge.relation % self.relations) as usize
+    }
+
+    /// The relation by which a node with no edges leads to itself. It is numbered last.
+    pub fn self_relation(&self) -> u32 {
+        2 * self.relations
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn facts_run_both_ways_in_their_given_order() {
+        let fact = |head, relation, tail| Triple { head, relation, tail };
+        let edge = |relation, tail| Edge { relation, tail };
+        let graph = Graph::new(5, 2, &[fact(0, 1, 3), fact(1, 0, 3), fact(0, 0, 2)]);
+        assert_eq!(graph.edges(0), [edge(1, 3), edge(0, 2)]);
+        assert_eq!(graph.edges(3), [edge(3, 0), edge(2, 1)]);
+        assert_eq!(graph.stored_relation(edge(3, 0)), 1);
+        assert_eq!(graph.edges(4), []);
+    }
+}
