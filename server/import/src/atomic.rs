@@ -1,0 +1,209 @@
+//! RecBole atomic files, for `rank` and `score`.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+use reelgraph_recommend::{Feedback, Graph, Interaction, Item, Scale, Triple};
+
+use crate::{
+    Error,
+    folder::{Folder, TextFile},
+    table::{Layout, Table, number},
+};
+
+/// The files' own ids, numbered in order of appearance.
+#[derive(Default)]
+pub struct Ids(IndexSet<String>);
+
+impl Ids {
+    fn add(&mut self, id: &str) -> usize {
+        self.find(id).unwrap_or_else(|| self.0.insert_full(id.to_owned()).0)
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        self.0.get_index_of(id)
+    }
+
+    pub fn name(&self, number: usize) -> &str {
+        &self.0[number]
+    }
+}
+
+pub struct Dataset {
+    pub users: Ids,
+    /// `feedback` and `graph` have one item more, which stands for any that the files never
+    /// mention. So the pairs that are asked about cannot change what is trained.
+    pub items: Ids,
+    pub feedback: Feedback,
+    pub graph: Graph,
+    /// The items to rank.
+    pub candidates: Vec<Item>,
+}
+
+/// A user and item to score, with the ids as they were written.
+pub struct Pair {
+    pub user_id: String,
+    pub item_id: String,
+    /// Past the last user for one who is not known.
+    pub user: usize,
+    pub item: Item,
+}
+
+impl Dataset {
+    /// `candidates` has one item id a line. Without it every item is a candidate.
+    pub fn read(folder: &Path, candidates: Option<&Path>) -> Result<Self, Error> {
+        let folder = Folder::open(folder)?;
+        let find = |ending: &str| {
+            folder.find(|name| name.ends_with(ending))?.map(TextFile::read).transpose()
+        };
+        let (mut users, mut items) = (Ids::default(), Ids::default());
+
+        let inter = find(".inter")?
+            .ok_or_else(|| Error::in_file(&folder.path, "there is no .inter file"))?;
+        let (scale, histories) =
+            read_interactions(&inter, |user, item| Some((users.add(user), items.add(item))))?;
+        if histories.is_empty() {
+            return Err(Error::in_file(&inter.path, "there are no interactions in this file"));
+        }
+        let mut links = Vec::new();
+        if let Some(file) = find(".link")? {
+            each_row(&file, Layout::Atomic, ["item_id", "entity_id"], |[item, entity]| {
+                links.push((entity.to_owned(), items.add(item) as Item));
+            })?;
+        }
+        if let Some(file) = find(".item")? {
+            each_row(&file, Layout::Atomic, ["item_id"], |[item]| _ = items.add(item))?;
+        }
+        let candidates = match candidates {
+            None => (0..items.0.len() as Item).collect(),
+            Some(path) => {
+                let mut listed = IndexSet::new();
+                let layout = Layout::Bare("\t", &["item_id"]);
+                each_row(&TextFile::read(path)?, layout, ["item_id"], |[item]| {
+                    _ = listed.insert(items.add(item) as Item)
+                })?;
+                listed.into_iter().collect()
+            }
+        };
+
+        let item_count = items.0.len() + 1;
+        let graph = read_graph(find(".kg")?, item_count, links)?;
+        Ok(Self {
+            users,
+            items,
+            feedback: Feedback::new(scale, item_count, histories),
+            graph,
+            candidates,
+        })
+    }
+
+    fn item(&self, id: &str) -> usize {
+        self.items.find(id).unwrap_or(self.items.0.len())
+    }
+
+    /// Interactions to validate on, numbered as this data set is. Unknown users are passed over.
+    pub fn read_validation(&self, path: &Path) -> Result<Feedback, Error> {
+        let (scale, histories) = read_interactions(&TextFile::read(path)?, |user, item| {
+            Some((self.users.find(user)?, self.item(item)))
+        })?;
+        if scale != self.feedback.scale() {
+            return Err(Error::in_file(
+                path,
+                "it must have a label column exactly when the data set has one",
+            ));
+        }
+        Ok(Feedback::new(scale, self.feedback.item_count(), histories))
+    }
+
+    /// Rows of `user<TAB>item`, with no header.
+    pub fn read_pairs(&self, path: &Path) -> Result<Vec<Pair>, Error> {
+        const COLUMNS: [&str; 2] = ["user_id", "item_id"];
+        let mut pairs = Vec::new();
+        each_row(&TextFile::read(path)?, Layout::Bare("\t", &COLUMNS), COLUMNS, |[user, item]| {
+            pairs.push(Pair {
+                user_id: user.to_owned(),
+                item_id: item.to_owned(),
+                user: self.users.find(user).unwrap_or(self.users.0.len()),
+                item: self.item(item) as Item,
+            });
+        })?;
+        Ok(pairs)
+    }
+}
+
+fn each_row<const N: usize>(
+    file: &TextFile,
+    layout: Layout,
+    names: [&str; N],
+    mut visit: impl FnMut([&str; N]),
+) -> Result<(), Error> {
+    let table = Table::new(file, layout, names[0])?;
+    let columns: Vec<_> = names.iter().map(|name| table.column(name)).collect::<Result<_, _>>()?;
+    table.each_row(|row| {
+        let mut cells = [""; N];
+        for (cell, &column) in cells.iter_mut().zip(&columns) {
+            *cell = row.text(column)?;
+        }
+        visit(cells);
+        Ok(())
+    })
+}
+
+/// With neither a `label` nor a `rating` column, every row is a like.
+fn read_interactions(
+    file: &TextFile,
+    mut numbered: impl FnMut(&str, &str) -> Option<(usize, usize)>,
+) -> Result<(Scale, Vec<Vec<Interaction>>), Error> {
+    let table = Table::new(file, Layout::Atomic, "user_id")?;
+    let (user, item, time) =
+        (table.column("user_id")?, table.column("item_id")?, table.optional("timestamp")?);
+    let (label, rating) = (table.optional("label")?, table.optional("rating")?);
+    let zero_or_one =
+        |text: &str| number(text).ok().filter(|n| [0.0, 1.0].contains(n)).ok_or("must be 0 or 1");
+    let mut histories: Vec<Vec<Interaction>> = Vec::new();
+    table.each_row(|row| {
+        let value = match (label, rating) {
+            (Some(label), _) => row.parse(label, zero_or_one)?,
+            (None, Some(rating)) => row.parse(rating, number)?,
+            (None, None) => 5.0,
+        };
+        let time = row.parse_optional(time, number)?.unwrap_or(0.0) as i64;
+        if let Some((user, item)) = numbered(row.text(user)?, row.text(item)?) {
+            histories.resize_with(histories.len().max(user + 1), Vec::new);
+            histories[user].push(Interaction { item: item as Item, value: value as f32, time });
+        }
+        Ok(())
+    })?;
+    Ok((if label.is_some() { Scale::Labels } else { Scale::Stars }, histories))
+}
+
+/// A linked entity is its item's node. Where items share an entity, each gets its facts.
+fn read_graph(
+    file: Option<TextFile>,
+    items: usize,
+    links: Vec<(String, Item)>,
+) -> Result<Graph, Error> {
+    let mut linked: std::collections::HashMap<String, IndexSet<Item>> = Default::default();
+    for (entity, item) in links {
+        linked.entry(entity).or_default().insert(item);
+    }
+    let (mut entities, mut relations, mut facts) = (Ids::default(), Ids::default(), Vec::new());
+    if let Some(file) = file {
+        each_row(
+            &file,
+            Layout::Atomic,
+            ["head_id", "relation_id", "tail_id"],
+            |[head, relation, tail]| {
+                let relation = relations.add(relation) as u32;
+                let [heads, tails] = [head, tail].map(|entity| match linked.get(entity) {
+                    Some(items) => items.iter().copied().collect(),
+                    None => vec![(items + entities.add(entity)) as u32],
+                });
+                for &head in &heads {
+                    facts.extend(tails.iter().map(|&tail| Triple { head, relation, tail }));
+                }
+            },
+        )?;
+    }
+    Ok(Graph::new(items + entities.0.len(), relations.0.len(), &facts))
+}

@@ -1,0 +1,11 @@
+//! Reads files from outside. Each reader checks all of its input and returns plain data, so
+//! nothing is written until everything is known to be good.
+
+pub mod atomic;
+mod error;
+mod folder;
+pub mod movielens;
+pub mod starter;
+mod table;
+
+pub use error::Error;

@@ -1,0 +1,156 @@
+//! The files that describe films: movies, links, summaries and facts.
+
+use indexmap::IndexMap;
+
+use super::{Film, MovieId, title::Title};
+use crate::{
+    Error,
+    table::{Column, Row, Table, whole},
+};
+
+pub type Films = IndexMap<MovieId, Film>;
+
+/// The relations that lead to a person. Any other leads to a thing of its own kind.
+pub const PEOPLE_RELATIONS: [&str; 7] =
+    ["director", "writer", "actor", "producer", "composer", "editor", "cinematographer"];
+/// With the people, these may be columns of the movies file.
+const OTHER_RELATIONS: [&str; 6] =
+    ["studio", "country", "language", "subgenre", "subject", "category"];
+const LONGEST_NAME: usize = 500;
+const MOST_RELATIONS: usize = 200;
+
+pub fn read_movies(table: &Table, films: &mut Films) -> Result<(), Error> {
+    let (id, title) = (table.column("movieId")?, table.column("title")?);
+    let [year, runtime, price, summary, trailer, watch] =
+        ["year", "runtime", "price", "summary", "trailer_url", "watch_url"]
+            .map(|name| table.optional(name));
+    let (year, runtime, price, summary, trailer, watch) =
+        (year?, runtime?, price?, summary?, trailer?, watch?);
+    let mut lists = vec![("genre", table.optional("genres")?)];
+    for relation in PEOPLE_RELATIONS.into_iter().chain(OTHER_RELATIONS) {
+        lists.push((relation, table.optional(relation)?));
+    }
+    table.each_row(|row| {
+        let title = Title::parse(&row.parse(title, name)?);
+        let mut film = Film {
+            title: title.main,
+            alternative_titles: title.alternatives,
+            year: row.parse_optional(year, whole)?.or(title.year),
+            runtime_minutes: row.parse_optional(runtime, whole)?,
+            price: row.parse_optional(price, str::parse)?,
+            summary: row.optional(summary).map(paragraphs),
+            trailer_url: row.parse_optional(trailer, web_address)?,
+            watch_url: row.parse_optional(watch, web_address)?,
+            ..Film::default()
+        };
+        for &(relation, column) in &lists {
+            let list = row.parse_optional(column, |cell| {
+                cell.split('|')
+                    .filter(|part| !part.trim().is_empty())
+                    .map(name)
+                    .collect::<Result<Vec<_>, _>>()
+            })?;
+            film.facts.extend(list.into_iter().flatten().filter_map(|name| fact(relation, name)));
+        }
+        let id = row.parse(id, whole)?;
+        match films.insert(id, film) {
+            Some(earlier) if earlier != films[&id] => {
+                Err(row.error(format!("movieId {id} is already that of {:?}", earlier.title)))
+            }
+            _ => Ok(()),
+        }
+    })?;
+    match films.is_empty() {
+        true => Err(Error::in_file(table.path(), "there are no films in this file")),
+        false => Ok(()),
+    }
+}
+
+pub fn read_links(table: &Table, films: &mut Films) -> Result<(), Error> {
+    let (id, imdb, tmdb) =
+        (table.column("movieId")?, table.optional("imdbId")?, table.optional("tmdbId")?);
+    table.each_row(|row| {
+        let film = place(&row, id, films)?;
+        let film = &mut films[film];
+        film.imdb_id = row.parse_optional(imdb, |id| whole(id.trim_start_matches("tt")))?;
+        film.tmdb_id = row.parse_optional(tmdb, whole)?;
+        Ok(())
+    })
+}
+
+pub fn read_summaries(table: &Table, films: &mut Films) -> Result<(), Error> {
+    let (id, summary) = (table.column("movieId")?, table.column("summary")?);
+    table.each_row(|row| {
+        let film = place(&row, id, films)?;
+        if let Some(summary) = row.optional(Some(summary)) {
+            films[film].summary = Some(paragraphs(summary));
+        }
+        Ok(())
+    })
+}
+
+pub fn read_facts(table: &Table, films: &mut Films) -> Result<(), Error> {
+    let (id, relation, node) =
+        (table.column("movieId")?, table.column("relation")?, table.column("name")?);
+    let mut relations = std::collections::HashSet::new();
+    table.each_row(|row| {
+        let film = place(&row, id, films)?;
+        let relation = row.parse(relation, relation_name)?;
+        films[film].facts.extend(fact(&relation, row.parse(node, name)?));
+        relations.insert(relation);
+        match relations.len() > MOST_RELATIONS {
+            true => Err(row.error(format!("there are over {MOST_RELATIONS} different relations"))),
+            false => Ok(()),
+        }
+    })
+}
+
+/// Where in `films` the row's film is.
+pub fn place(row: &Row, id: Column, films: &Films) -> Result<usize, Error> {
+    row.parse(id, |id| {
+        films.get_index_of(&whole::<MovieId>(id)?).ok_or("the movies file has no such film")
+    })
+}
+
+fn fact(relation: &str, name: String) -> Option<(String, String)> {
+    // A name wholly in brackets is a note, such as "(no genres listed)" or "(voices)".
+    let is_note = name.starts_with('(') && name.find(')') == Some(name.len() - 1);
+    // The MovieLens releases spell this genre in two ways.
+    let name =
+        if relation == "genre" && name == "Children's" { "Children".to_owned() } else { name };
+    (!is_note).then(|| (relation.to_owned(), name))
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    match text.chars().count() {
+        ..=LONGEST_NAME => Ok(text.split_whitespace().collect::<Vec<_>>().join(" ")),
+        _ => Err("must be at most 500 characters"),
+    }
+}
+
+fn paragraphs(text: &str) -> String {
+    text.replace("\r\n", "\n")
+}
+
+/// Relations become table names, so they are plain words.
+fn relation_name(text: &str) -> Result<String, &'static str> {
+    let name = text.to_lowercase().replace([' ', '-'], "_");
+    if name == "film" || name.starts_with("has_") {
+        return Err("that name is reserved");
+    }
+    let plain = name.len() <= 40
+        && name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if plain {
+        Ok(name)
+    } else {
+        Err("must be up to 40 ASCII letters, digits and spaces, a letter first")
+    }
+}
+
+/// Pages link to these, so no other scheme, such as `javascript:`, may get in.
+fn web_address(text: &str) -> Result<String, &'static str> {
+    let is_web =
+        ["https://", "http://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
+    if is_web { Ok(text.to_owned()) } else { Err("must start with https:// or http://") }
+}

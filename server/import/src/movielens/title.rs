@@ -1,0 +1,96 @@
+//! Takes a MovieLens title apart: `Postino, Il (The Postman) (1994)`.
+
+/// Articles that library order moves to the end, in the languages that the data has.
+const ARTICLES: &str = "the a an le la les l' un une il lo i gli una uno el los las der die das ein \
+    eine de het een den det en ett o os as um uma az ha al to ta";
+
+#[derive(Debug, PartialEq)]
+pub struct Title {
+    pub main: String,
+    pub alternatives: Vec<String>,
+    pub year: Option<u16>,
+}
+
+impl Title {
+    pub fn parse(text: &str) -> Self {
+        let mut rest = text.trim();
+        let mut title = Self { main: String::new(), alternatives: Vec::new(), year: None };
+        if let Some((before, year)) =
+            last_bracket(rest).and_then(|(before, inner)| Some((before, year(inner)?)))
+        {
+            (rest, title.year) = (before, Some(year));
+        }
+        while let Some((before, inner)) = last_bracket(rest) {
+            let inner = inner.trim_start_matches("a.k.a.").trim_start_matches("aka ").trim();
+            title.alternatives.insert(0, natural_order(inner));
+            rest = before;
+        }
+        title.main = natural_order(rest);
+        title.alternatives.retain(|other| !other.is_empty() && *other != title.main);
+        title
+    }
+}
+
+/// The text before a closing pair of brackets and the text within, unless that is all there is.
+fn last_bracket(text: &str) -> Option<(&str, &str)> {
+    let inside = text.strip_suffix(')')?;
+    let mut depth = 1;
+    let open = inside.rfind(|c| {
+        depth += i32::from(c == ')') - i32::from(c == '(');
+        depth == 0
+    })?;
+    Some((inside[..open].trim_end(), &inside[open + 1..])).filter(|(before, _)| !before.is_empty())
+}
+
+/// `1994`, or the start of a run such as `2006–2007`.
+fn year(text: &str) -> Option<u16> {
+    let first = text.split(['-', '–']).next()?.trim();
+    first.parse().ok().filter(|year| (1870..2200).contains(year))
+}
+
+fn natural_order(title: &str) -> String {
+    let is_article = |word: &str| {
+        word.starts_with(char::is_uppercase)
+            && ARTICLES.split_whitespace().any(|a| a.eq_ignore_ascii_case(word))
+    };
+    // The article may also end the part before a subtitle: "Crow, The: Wicked Prayer".
+    let ends = [Some(title.len()), title.find(':')];
+    for (head, subtitle) in ends.into_iter().flatten().map(|end| title.split_at(end)) {
+        if let Some((rest, article)) = head.rsplit_once(", ").filter(|(_, last)| is_article(last)) {
+            let space = if article.ends_with('\'') { "" } else { " " };
+            return format!("{article}{space}{rest}{subtitle}");
+        }
+    }
+    title.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn titles_come_apart() {
+        for (text, main, alternatives, year) in [
+            ("Matrix, The (1999)", "The Matrix", &[][..], Some(1999)),
+            ("Postino, Il (The Postman) (1994)", "Il Postino", &["The Postman"], Some(1994)),
+            (
+                "Adventure, The (Avventura, L')(1960) ",
+                "The Adventure",
+                &["L'Avventura"],
+                Some(1960),
+            ),
+            ("Seven (a.k.a. Se7en) (1995)", "Seven", &["Se7en"], Some(1995)),
+            ("Crow, The: Wicked Prayer (2005)", "The Crow: Wicked Prayer", &[], Some(2005)),
+            ("Paris, Texas (1984)", "Paris, Texas", &[], Some(1984)),
+            ("(500) Days of Summer (2009)", "(500) Days of Summer", &[], Some(2009)),
+            ("Nineteen Eighty-Four (1984) (1984)", "Nineteen Eighty-Four", &["1984"], Some(1984)),
+            ("Outer (Inner (nested)) (2006–2007)", "Outer", &["Inner (nested)"], Some(2006)),
+            ("(2046)", "(2046)", &[], None),
+            ("Moonlight", "Moonlight", &[], None),
+        ] {
+            let title = Title::parse(text);
+            assert_eq!((&*title.main, title.year), (main, year));
+            assert_eq!(title.alternatives, alternatives);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Simulated shoppers. Each has a favourite film, and watches and likes what resembles it.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use rand::{Rng, SeedableRng, rngs::StdRng, seq::index::sample_weighted};
+use reelgraph_api::Stars;
+
+use crate::movielens::{Film, MovieId, Rating};
+
+const SHOPPERS: usize = 920;
+const SEED: u64 = 1895;
+
+/// How much sharing a fact of each relation makes two films appeal to the same people.
+fn pull(relation: &str) -> f64 {
+    match relation {
+        "genre" => 2.0,
+        "subgenre" => 1.3,
+        "director" => 0.8,
+        "language" | "decade" => 0.7,
+        "studio" | "country" => 0.5,
+        _ => 0.3,
+    }
+}
+
+/// The cosine between every two films' facts, rare facts counting most.
+fn resemblance(films: &IndexMap<MovieId, Film>) -> Vec<Vec<f64>> {
+    let mut holders: IndexMap<(&str, String), Vec<usize>> = IndexMap::new();
+    for (place, film) in films.values().enumerate() {
+        let decade = film.year.map(|year| ("decade", (year / 10).to_string()));
+        let facts = film.facts.iter().map(|(relation, name)| (relation.as_str(), name.clone()));
+        facts.chain(decade).for_each(|fact| holders.entry(fact).or_default().push(place));
+    }
+    let mut shared = vec![vec![0.0; films.len()]; films.len()];
+    for ((relation, _), holders) in &holders {
+        let weight = (pull(relation) * (films.len() as f64 / holders.len() as f64).ln()).powi(2);
+        for &one in holders {
+            holders.iter().for_each(|&other| shared[one][other] += weight);
+        }
+    }
+    let cosine = |a: usize, b: usize| shared[a][b] / (shared[a][a] * shared[b][b]).sqrt();
+    (0..films.len()).map(|a| (0..films.len()).map(|b| cosine(a, b)).collect()).collect()
+}
+
+pub fn simulate(films: &IndexMap<MovieId, Film>, renown: &HashMap<MovieId, u8>) -> Vec<Rating> {
+    let mut rng = StdRng::seed_from_u64(SEED);
+    let resemblance = resemblance(films);
+    let renown: Vec<f64> = films.keys().map(|id| f64::from(renown[id])).collect();
+    let mut ratings = Vec::new();
+    for shopper in 0..SHOPPERS {
+        let appeal: Vec<f64> =
+            resemblance[shopper % films.len()].iter().map(|cosine| cosine.min(0.6)).collect();
+        let chance = |film: usize| (0.002 + appeal[film].powi(3) * 2.0) * renown[film].powi(2);
+        let count = rng.random_range(14..=40);
+        for film in
+            sample_weighted(&mut rng, films.len(), chance, count).expect("chances are positive")
+        {
+            let mood = rng.random_range(-0.6..0.6) + rng.random_range(-0.6..0.6);
+            let stars = 2.6 + 3.4 * appeal[film] + 0.2 * renown[film] + mood;
+            ratings.push(Rating {
+                user: shopper as u32 + 1,
+                movie: films.keys()[film],
+                stars: Stars::from_halves((stars * 2.0).round().clamp(1.0, 10.0) as u8)
+                    .expect("clamped"),
+                time: 0,
+            });
+        }
+    }
+    ratings.sort_by_key(|rating| (rating.user, rating.movie));
+    ratings
+}
