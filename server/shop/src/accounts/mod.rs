@@ -1,0 +1,151 @@
+//! Opening, changing and closing accounts.
+
+mod passwords;
+mod sessions;
+mod tokens;
+
+use reelgraph_api::{
+    Account, Cents, Code, Credentials, PasswordChange, Role, check_password, check_username,
+};
+use reelgraph_store::{AccountChange, Store};
+
+pub use self::{
+    sessions::SignedIn,
+    tokens::{Keys, REFRESH_TOKEN_SECONDS},
+};
+use crate::{Error, Result, Shop, now, uninterrupted, unique};
+
+const DEMO_CREDIT: Cents = Cents(5000);
+
+impl Shop {
+    pub async fn register(&self, credentials: Credentials) -> Result<Account> {
+        let credit_cents = if self.is_demo() { DEMO_CREDIT } else { Cents(0) };
+        let account = Account { credit_cents, ..new_account(&credentials.username, Role::Shopper) };
+        open(self.store(), account, &credentials.password).await
+    }
+
+    pub async fn is_available(&self, username: &str) -> Result<bool> {
+        check_username(username)?;
+        Ok(self.store().login(username).await?.is_none())
+    }
+
+    /// Gives the store an admin if it has none with a password of their own. Returns the name and
+    /// a password that signs in once.
+    pub async fn invite_first_admin(&self) -> Result<Option<Credentials>> {
+        let (store, password) = (self.store(), unique::readable_secret());
+        let admins = store.admins().await?;
+        if admins.iter().any(|admin| !admin.must_choose_password) {
+            return Ok(None);
+        }
+        let hash = passwords::hash(&password).await?;
+        if let Some(Account { username, .. }) = admins.into_iter().next() {
+            let old = store.login(&username).await?.and_then(|login| login.password_hash);
+            store.swap_password(&username, old, Some(hash)).await?;
+            return Ok(Some(Credentials { username, password }));
+        }
+        let mut username = "admin".to_owned();
+        let invited =
+            |name: &str| Account { must_choose_password: true, ..new_account(name, Role::Admin) };
+        while !store.add_account(&invited(&username), hash.clone()).await? {
+            username = format!("admin-{}", unique::random(4));
+        }
+        Ok(Some(Credentials { username, password }))
+    }
+
+    /// Every other session of the account ends.
+    pub async fn change_password(&self, caller: &SignedIn, change: PasswordChange) -> Result<()> {
+        let account = &caller.account;
+        check_password("new_password", &change.new_password, &account.username)?;
+        if !account.must_choose_password {
+            self.confirm_password(account, "current_password", &change.current_password).await?;
+        }
+        let hash = passwords::hash(&change.new_password).await?;
+        Ok(self.store().set_password(account, hash, Some(&caller.session)).await?)
+    }
+
+    pub async fn delete_account(&self, account: Account, password: &str) -> Result<()> {
+        self.confirm_password(&account, "password", password).await?;
+        let shop = self.clone();
+        uninterrupted(async move {
+            let _gate = shop.0.ratings_gate.write().await;
+            let ratings = shop.store().ratings_of(&account.id).await?;
+            unless_last_admin(shop.store().delete_account(&account).await?)?;
+            let view = shop.view();
+            ratings
+                .iter()
+                .for_each(|rating| view.replace_rating(&rating.film, Some(rating.stars), None));
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn set_role(&self, username: &str, role: Role) -> Result<Account> {
+        let account = self.require_account(username).await?;
+        unless_last_admin(self.store().set_role(&account.id, role).await?)?;
+        Ok(Account { role, ..account })
+    }
+
+    pub(crate) async fn require_account(&self, username: &str) -> Result<Account> {
+        (find(self.store(), username).await?)
+            .ok_or_else(|| Error::in_field(Code::NotFound, "username", "is that of no account"))
+    }
+
+    async fn confirm_password(&self, account: &Account, field: &str, password: &str) -> Result<()> {
+        let hash =
+            self.store().login(&account.username).await?.and_then(|login| login.password_hash);
+        match passwords::verify(password, hash).await? {
+            true => Ok(()),
+            false => Err(Error::in_field(Code::WrongPassword, field, "is wrong")),
+        }
+    }
+}
+
+/// Adds an account from the command line. Adding an admin under the name of the first admin,
+/// while that one still has no password of their own, sets it.
+pub async fn add_user(store: &Store, credentials: Credentials, role: Role) -> Result<Account> {
+    let Credentials { username, password } = credentials;
+    match find(store, &username).await? {
+        Some(invited) if invited.must_choose_password && role == Role::Admin => {
+            check_password("password", &password, &username)?;
+            store.set_password(&invited, passwords::hash(&password).await?, None).await?;
+            Ok(invited)
+        }
+        _ => open(store, new_account(&username, role), &password).await,
+    }
+}
+
+async fn find(store: &Store, username: &str) -> Result<Option<Account>> {
+    match store.login(username).await? {
+        Some(login) => Ok(store.account(&login.account).await?),
+        None => Ok(None),
+    }
+}
+
+fn new_account(username: &str, role: Role) -> Account {
+    Account {
+        id: unique::random(16).into(),
+        username: username.to_owned(),
+        role,
+        credit_cents: Cents(0),
+        created_at: now(),
+        must_choose_password: false,
+    }
+}
+
+async fn open(store: &Store, account: Account, password: &str) -> Result<Account> {
+    check_username(&account.username)?;
+    check_password("password", password, &account.username)?;
+    match store.add_account(&account, passwords::hash(password).await?).await? {
+        true => Ok(account),
+        false => Err(Error::in_field(Code::UsernameTaken, "username", "is taken")),
+    }
+}
+
+fn unless_last_admin(change: AccountChange) -> Result<()> {
+    match change {
+        AccountChange::Done => Ok(()),
+        AccountChange::LastAdmin => {
+            Err(Error::refused(Code::LastAdmin, "the store's last admin must stay"))
+        }
+    }
+}

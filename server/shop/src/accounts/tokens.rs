@@ -1,0 +1,90 @@
+//! Access and refresh tokens: JWTs signed with the store's Ed25519 key.
+
+use aws_lc_rs::signature::{Ed25519KeyPair, KeyPair};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use reelgraph_api::{AccountId, Timestamp, Tokens};
+use reelgraph_store::Store;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, now};
+
+pub const REFRESH_TOKEN_SECONDS: i64 = 30 * 24 * 3600;
+
+/// A token's audience, so that neither kind can stand in for the other.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Access,
+    Refresh,
+}
+
+impl Purpose {
+    fn audience(self) -> &'static str {
+        match self {
+            Self::Access => "access",
+            Self::Refresh => "refresh",
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Claims {
+    #[serde(rename = "sub")]
+    pub account: AccountId,
+    #[serde(rename = "sid")]
+    pub session: String,
+    pub generation: u32,
+    aud: String,
+    pub exp: Timestamp,
+}
+
+pub struct Keys {
+    signing: EncodingKey,
+    verifying: DecodingKey,
+    access_token_seconds: i64,
+}
+
+impl Keys {
+    /// The key is made when a store is first served.
+    pub async fn load(store: &Store, access_token_seconds: i64) -> Result<Self> {
+        let fresh =
+            Ed25519KeyPair::generate().and_then(|pair| pair.to_pkcs8v1()).map_err(Error::fault)?;
+        let stored = store.signing_key(BASE64_STANDARD.encode(fresh)).await?;
+        let private = BASE64_STANDARD.decode(stored).map_err(Error::fault)?;
+        let pair = Ed25519KeyPair::from_pkcs8(&private).map_err(Error::fault)?;
+        Ok(Self {
+            signing: EncodingKey::from_ed_der(&private),
+            verifying: DecodingKey::from_ed_der(pair.public_key().as_ref()),
+            access_token_seconds,
+        })
+    }
+
+    pub fn issue(&self, account: &AccountId, session: &str, generation: u32) -> Result<Tokens> {
+        let sign = |purpose: Purpose, seconds| {
+            let (account, session) = (account.clone(), session.to_owned());
+            let claims = Claims {
+                account,
+                session,
+                generation,
+                aud: purpose.audience().into(),
+                exp: now() + seconds,
+            };
+            jsonwebtoken::encode(&Header::new(Algorithm::EdDSA), &claims, &self.signing)
+                .map_err(Error::fault)
+        };
+        Ok(Tokens {
+            access_token: sign(Purpose::Access, self.access_token_seconds)?,
+            refresh_token: sign(Purpose::Refresh, REFRESH_TOKEN_SECONDS)?,
+            expires_in: self.access_token_seconds,
+        })
+    }
+
+    /// `None` unless the token is ours, of this purpose, and has not expired.
+    pub fn read(&self, token: &str, purpose: Purpose) -> Option<Claims> {
+        let mut validation = Validation::new(Algorithm::EdDSA);
+        validation.set_audience(&[purpose.audience()]);
+        // One clock both issues and checks, so there is no skew to allow for.
+        validation.leeway = 0;
+        jsonwebtoken::decode(token, &self.verifying, &validation).ok().map(|token| token.claims)
+    }
+}

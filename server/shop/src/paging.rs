@@ -1,0 +1,66 @@
+//! Cuts a list into pages.
+
+use reelgraph_api::{Code, Page, PageQuery};
+
+use crate::{Error, Result};
+
+const DEFAULT_LIMIT: usize = 24;
+const LARGEST_LIMIT: usize = 100;
+
+/// A page of those of `all` that pass `keep`.
+///
+/// A cursor is a place in `all`. So when an entry stops passing between two requests, such as a
+/// recommendation that has just been rated, the next page neither repeats nor skips.
+pub fn page_of<T, Shown>(
+    all: &[T],
+    query: &PageQuery,
+    keep: impl Fn(&T) -> bool,
+    show: impl Fn(&T) -> Shown,
+) -> Result<Page<Shown>> {
+    let limit = query.limit.unwrap_or(DEFAULT_LIMIT);
+    if !(1..=LARGEST_LIMIT).contains(&limit) {
+        return Err(Error::in_field(Code::Invalid, "limit", "must be from 1 to 100"));
+    }
+    let start = match &query.cursor {
+        None => 0,
+        Some(cursor) => (cursor.strip_prefix('p').and_then(|place| place.parse().ok()))
+            .ok_or_else(|| {
+                Error::in_field(Code::Invalid, "cursor", "must come from a page of this list")
+            })?,
+    };
+    let kept: Vec<usize> = (0..all.len()).filter(|&place| keep(&all[place])).collect();
+    let (before, rest) = kept.split_at(kept.partition_point(|&place| place < start));
+    let cursor = |place: &usize| format!("p{place}");
+    Ok(Page {
+        items: rest.iter().take(limit).map(|&place| show(&all[place])).collect(),
+        next: rest.get(limit).map(cursor),
+        previous: before.get(before.len().saturating_sub(limit)).map(cursor),
+        total: kept.len(),
+    })
+}
+
+/// A page of a list that is ready to show.
+pub fn page<T: Clone>(all: &[T], query: &PageQuery) -> Result<Page<T>> {
+    page_of(all, query, |_| true, T::clone)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_neither_repeat_nor_skip_when_an_entry_drops_out() {
+        let all: Vec<u32> = (0..10).collect();
+        let page = |cursor, gone: u32| {
+            page_of(&all, &PageQuery { limit: Some(3), cursor }, |&n| n != gone && n != 4, |&n| n)
+                .unwrap()
+        };
+        let first = page(None, 99);
+        assert_eq!((&first.items[..], first.total, first.previous), (&[0, 1, 2][..], 9, None));
+        let second = page(first.next, 1);
+        assert_eq!(second.items, [3, 5, 6]);
+        let third = page(second.next, 1);
+        assert_eq!((&third.items[..], third.next), (&[7, 8, 9][..], None));
+        assert_eq!(page(third.previous, 1).items, [3, 5, 6]);
+    }
+}

@@ -1,0 +1,69 @@
+//! Cuts titles, names and queries into words that compare equal however they were typed.
+
+const ARTICLES: &str = "the a an le la les l el il der die das los las";
+const ROMAN: &str = "i ii iii iv v vi vii viii ix x xi xii xiii";
+const SPELLED: &str = "one two three four five six seven eight nine ten eleven twelve thirteen";
+
+#[derive(Debug, PartialEq)]
+pub struct Word {
+    /// In lower case, with no accents.
+    pub text: String,
+    /// Only punctuation stands between this word and the one before, as in Spider-Man or E.T.
+    pub joined: bool,
+}
+
+impl Word {
+    pub fn is_article(&self) -> bool {
+        ARTICLES.split(' ').any(|article| article == self.text)
+    }
+
+    /// A second form that other spellings share: the digits of a numeral, or the sound of a Chinese
+    /// character, which its traditional and simplified forms have in common.
+    pub fn alias(&self) -> Option<String> {
+        let first = self.text.chars().next()?;
+        if is_unspaced(first) {
+            return deunicode::deunicode_char(first)
+                .map(|sound| format!("#{}", sound.trim().to_lowercase()));
+        }
+        let place = [ROMAN, SPELLED]
+            .iter()
+            .find_map(|numerals| numerals.split(' ').position(|word| word == self.text));
+        place.map(|place| (place + 1).to_string())
+    }
+}
+
+/// Han and kana are written without spaces, so each character is a word.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+}
+
+pub fn words(text: &str) -> Vec<Word> {
+    let mut words: Vec<Word> = Vec::new();
+    let (mut in_word, mut joined) = (false, false);
+    for c in text.replace('&', " and ").chars() {
+        let is_accent = ('\u{300}'..='\u{36f}').contains(&c);
+        if is_accent {
+            continue;
+        }
+        if !c.is_alphanumeric() {
+            (in_word, joined) = (false, (in_word || joined) && !c.is_whitespace());
+            continue;
+        }
+        // The 3 of Alien³ is a word of its own too.
+        let stands_alone = is_unspaced(c) || matches!(c, '²' | '³' | '¼'..='¾');
+        if stands_alone || !in_word {
+            words
+                .push(Word { text: String::new(), joined: (joined || in_word) && !is_unspaced(c) });
+        }
+        let word = &mut words.last_mut().expect("a word has been started").text;
+        match deunicode::deunicode_char(c).filter(|_| !is_unspaced(c)) {
+            Some(ascii) => word.extend(
+                ascii.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()),
+            ),
+            None => word.push(c),
+        }
+        (in_word, joined) = (!stands_alone, false);
+    }
+    words.retain(|word| !word.text.is_empty());
+    words
+}

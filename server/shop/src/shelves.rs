@@ -1,0 +1,115 @@
+//! A shopper's own films: ratings, wishlist and library.
+
+use std::cmp::Reverse;
+
+use reelgraph_api::{
+    Account, AccountId, Code, Export, Film, FilmId, Page, PageQuery, RatedFilm, Standing, Stars,
+};
+use reelgraph_recommend::Item;
+use reelgraph_store::RatingRecord;
+
+use crate::{Error, Result, Shop, now, paging::page_of, uninterrupted, view::View};
+
+impl Shop {
+    pub async fn standing(&self, shopper: &AccountId, id: &FilmId) -> Result<Standing> {
+        let view = self.view();
+        let film = view.catalogue.film(view.require_film("id", id)?);
+        let owned = self.store().orders(shopper).await?.iter().any(|order| order.film_id == *id);
+        Ok(Standing {
+            stars: self.store().rating(shopper, id).await?,
+            wishlisted: self.store().wishlist(shopper).await?.contains(id),
+            owned,
+            watch_url: film.watch_url.clone().filter(|_| owned),
+        })
+    }
+
+    /// `None` removes the rating.
+    pub async fn rate(&self, shopper: AccountId, film: FilmId, stars: Option<Stars>) -> Result<()> {
+        self.view().require_film("id", &film)?;
+        let shop = self.clone();
+        uninterrupted(async move {
+            let _gate = shop.0.ratings_gate.read().await;
+            let before = shop.store().set_rating(&shopper, &film, stars, now()).await?;
+            let before = before.ok_or_else(|| {
+                Error::refused(Code::SignInNeeded, "this account has been deleted")
+            })?;
+            shop.view().replace_rating(&film, before, stars);
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn ratings(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<RatedFilm>> {
+        let view = self.view();
+        page_of(
+            &self.latest_ratings(shopper, &view).await?,
+            page,
+            |_| true,
+            |rating| show_rating(&view, rating),
+        )
+    }
+
+    pub async fn wish(&self, shopper: &AccountId, film: &FilmId, wanted: bool) -> Result<()> {
+        self.view().require_film("id", film)?;
+        match wanted {
+            true => Ok(self.store().add_wish(shopper, film, now()).await?),
+            false => Ok(self.store().remove_wish(shopper, film).await?),
+        }
+    }
+
+    pub async fn wishlist(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Film>> {
+        self.page_of_films(&self.store().wishlist(shopper).await?, page)
+    }
+
+    pub async fn library(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Film>> {
+        let owned: Vec<_> =
+            self.store().orders(shopper).await?.into_iter().map(|order| order.film_id).collect();
+        self.page_of_films(&owned, page)
+    }
+
+    pub async fn export(&self, account: Account) -> Result<Export> {
+        let (store, view, id) = (self.store(), self.view(), &account.id);
+        let films = |ids: Vec<FilmId>| {
+            ids.iter()
+                .filter_map(|id| view.catalogue.find_film(id))
+                .map(|film| view.show(film))
+                .collect()
+        };
+        Ok(Export {
+            ratings: self
+                .latest_ratings(id, &view)
+                .await?
+                .iter()
+                .map(|rating| show_rating(&view, rating))
+                .collect(),
+            wishlist: films(store.wishlist(id).await?),
+            orders: store.orders(id).await?,
+            ledger: store.ledger(id).await?,
+            recommended: films(store.list(id).await?),
+            account,
+        })
+    }
+
+    async fn latest_ratings(
+        &self,
+        shopper: &AccountId,
+        view: &View,
+    ) -> Result<Vec<(Item, RatingRecord)>> {
+        let mut ratings = self.store().ratings_of(shopper).await?;
+        ratings.sort_by_key(|rating| Reverse(rating.at));
+        Ok(ratings
+            .into_iter()
+            .filter_map(|rating| Some((view.catalogue.find_film(&rating.film)?, rating)))
+            .collect())
+    }
+
+    fn page_of_films(&self, ids: &[FilmId], page: &PageQuery) -> Result<Page<Film>> {
+        let view = self.view();
+        let films: Vec<_> = ids.iter().filter_map(|id| view.catalogue.find_film(id)).collect();
+        page_of(&films, page, |_| true, |&film| view.show(film))
+    }
+}
+
+fn show_rating(view: &View, (film, rating): &(Item, RatingRecord)) -> RatedFilm {
+    RatedFilm { film: view.show(*film), stars: rating.stars, rated_at: rating.at }
+}

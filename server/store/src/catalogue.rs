@@ -1,0 +1,128 @@
+//! Films, the other nodes, and the edges between them.
+
+use reelgraph_api::{Cents, FilmId, NodeId};
+use serde::{Deserialize, Serialize};
+use surrealdb_types::{Value, object, vars};
+
+use crate::{
+    Error, Result, Store,
+    records::{decode, decode_rows, encode, id, linked_key, pair_id, take},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FilmRecord {
+    pub id: FilmId,
+    pub title: String,
+    pub alternative_titles: Vec<String>,
+    pub year: Option<u16>,
+    pub runtime_minutes: Option<u16>,
+    pub price_cents: Cents,
+    pub summary: Option<String>,
+    pub trailer_url: Option<String>,
+    pub watch_url: Option<String>,
+    pub imdb_id: Option<u32>,
+    pub tmdb_id: Option<u32>,
+    /// A digest of the stored poster, if there is one.
+    pub poster: Option<String>,
+    pub still: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NodeRecord {
+    pub id: NodeId,
+    pub name: String,
+}
+
+/// A kind of edge from films to one kind of node. Both names are those of tables.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Relation {
+    pub name: String,
+    pub kind: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct EdgeRecord {
+    pub film: FilmId,
+    pub node: NodeId,
+    /// The billing order among the film's edges.
+    pub place: u32,
+}
+
+/// A table's name cannot be a query's parameter everywhere, so it is checked and quoted.
+fn quoted(table: &str) -> Result<String> {
+    let plain = table.starts_with(|first: char| first.is_ascii_lowercase())
+        && table.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    plain
+        .then(|| format!("`{table}`"))
+        .ok_or_else(|| Error::Database(format!("{table:?} is no name for a table")))
+}
+
+impl Store {
+    pub async fn films(&self) -> Result<Vec<FilmRecord>> {
+        let mut films = Vec::new();
+        self.scan("film", |record| decode(record).map(|film| films.push(film))).await?;
+        Ok(films)
+    }
+
+    pub async fn relations(&self) -> Result<Vec<Relation>> {
+        decode_rows(self.run("SELECT name, kind FROM _relation", vars! {}).await?)
+    }
+
+    pub async fn nodes(&self, kind: &str) -> Result<Vec<NodeRecord>> {
+        let mut nodes = Vec::new();
+        self.scan(kind, |record| decode(record).map(|node| nodes.push(node))).await?;
+        Ok(nodes)
+    }
+
+    pub async fn each_edge(
+        &self,
+        relation: &Relation,
+        mut visit: impl FnMut(EdgeRecord),
+    ) -> Result<()> {
+        self.scan(&relation.name, |record| {
+            let (film, node) =
+                (linked_key(&record, "in")?.into(), linked_key(&record, "out")?.into());
+            visit(EdgeRecord { film, node, place: take(&record, "place")? });
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn add_relation(&self, relation: &Relation) -> Result<()> {
+        let (name, kind) = (quoted(&relation.name)?, quoted(&relation.kind)?);
+        let statement = format!(
+            "{{ DEFINE TABLE IF NOT EXISTS {kind}; DEFINE TABLE IF NOT EXISTS {name} TYPE RELATION; \
+             UPSERT $record CONTENT $relation; }}"
+        );
+        let variables =
+            vars! { record: id("_relation", &relation.name), relation: encode(relation.clone()) };
+        self.run(&statement, variables).await.map(drop)
+    }
+
+    /// Adds the films, or replaces them.
+    pub async fn put_films(&self, films: &[FilmRecord]) -> Result<()> {
+        let statement = "FOR $film IN $films { UPSERT type::record('film', $film.id) CONTENT $film RETURN NONE }";
+        self.run(statement, vars! { films: encode(films.to_vec()) }).await.map(drop)
+    }
+
+    pub async fn add_nodes(&self, kind: &str, nodes: &[NodeRecord]) -> Result<()> {
+        let statement = format!("INSERT INTO {} $nodes RETURN NONE", quoted(kind)?);
+        self.run(&statement, vars! { nodes: encode(nodes.to_vec()) }).await.map(drop)
+    }
+
+    pub async fn add_edges(&self, relation: &Relation, edges: &[EdgeRecord]) -> Result<()> {
+        let record = |edge: &EdgeRecord| {
+            Value::Object(object! {
+                id: pair_id(&relation.name, &edge.film, &edge.node),
+                "in": id("film", &edge.film),
+                out: id(&relation.kind, &edge.node),
+                place: edge.place,
+            })
+        };
+        let statement =
+            format!("INSERT RELATION INTO {} $edges RETURN NONE", quoted(&relation.name)?);
+        self.run(&statement, vars! { edges: edges.iter().map(record).collect::<Vec<_>>() })
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,100 @@
+//! Opens the embedded engine, and holds the one place where a query is run.
+
+use std::{
+    ops::Bound,
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use surrealdb_cnf::ConfigMap;
+use surrealdb_core::{dbs::Session, kvs::Datastore};
+use surrealdb_types::{
+    QueryError, RecordId, RecordIdKey, RecordIdKeyRange, Value, Variables, vars,
+};
+
+use crate::{Error, Result, records};
+
+/// The stack that a thread needs to run queries.
+pub const STACK_BYTES: usize = 16 << 20;
+
+const RETRY_CONFLICTS_FOR: Duration = Duration::from_secs(15);
+const SCAN_PAGE: usize = 20_000;
+
+#[derive(Clone)]
+pub struct Store {
+    engine: Arc<Datastore>,
+    session: Arc<Session>,
+}
+
+impl Store {
+    /// Opens the database in `folder`, creating it if need be. Every commit is synced to disk.
+    pub async fn open(folder: &Path) -> Result<Self> {
+        // The defaults grow with the machine's memory, but hot reads come from the shop's own view.
+        let config = ConfigMap::empty()
+            .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
+            .with_key_value("rocksdb_write_buffer_size", (32 << 20).to_string())
+            .with_key_value("rocksdb_max_write_buffer_number", "3");
+        let engine = (Datastore::builder().with_config(config).without_maintenance_tasks())
+            .build_with_path(&format!("rocksdb://{}", folder.display()))
+            .await
+            .map_err(Error::database)?;
+        engine.check_version().await.map_err(Error::database)?;
+        engine.bootstrap().await.map_err(Error::database)?;
+        engine.start_maintenance_tasks();
+        let session = Session::owner().with_ns("reelgraph").with_db("store");
+        let store = Self { engine, session: Arc::new(session) };
+        store.prepare_schema().await?;
+        Ok(store)
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        self.engine.shutdown().await.map_err(Error::database)
+    }
+
+    /// Runs one statement, which is one transaction: wrap several in `{ }`.
+    pub(crate) async fn run(&self, statement: &str, variables: Variables) -> Result<Value> {
+        let started = Instant::now();
+        loop {
+            match self.attempt(statement, variables.clone()).await {
+                Err(Error::Busy) if started.elapsed() < RETRY_CONFLICTS_FOR => {
+                    // Longer, uneven pauses keep the losers of a race from meeting again.
+                    let pause = started.elapsed().min(Duration::from_millis(200));
+                    tokio::time::sleep(pause.mul_f32(rand::random())).await;
+                }
+                result => return result,
+            }
+        }
+    }
+
+    async fn attempt(&self, statement: &str, variables: Variables) -> Result<Value> {
+        let replies =
+            Box::pin(self.engine.execute(statement, &self.session, Some(variables))).await;
+        // A statement's own error comes inside a successful reply.
+        let last = replies
+            .and_then(|replies| replies.into_iter().try_fold(Value::None, |_, reply| reply.result));
+        last.map_err(|error| match error.query_details() {
+            Some(QueryError::TransactionConflict) => Error::Busy,
+            _ => Error::database(error),
+        })
+    }
+
+    /// Visits every record of a table in the order of its keys, a page at a time.
+    pub(crate) async fn scan(
+        &self,
+        table: &str,
+        mut visit: impl FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        let mut start = Bound::Unbounded;
+        loop {
+            let range =
+                RecordIdKey::Range(Box::new(RecordIdKeyRange { start, end: Bound::Unbounded }));
+            let variables = vars! { range: RecordId::new(table, range), limit: SCAN_PAGE as i64 };
+            let page =
+                records::rows(self.run("SELECT * FROM $range LIMIT $limit", variables).await?)?;
+            let Some(last) = page.last() else { return Ok(()) };
+            start = Bound::Excluded(records::link(last, "id")?.key.clone());
+            page.into_iter().try_for_each(&mut visit)?;
+        }
+    }
+}

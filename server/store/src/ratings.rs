@@ -1,0 +1,92 @@
+//! Ratings: plain records keyed by account and film.
+
+use reelgraph_api::{AccountId, FilmId, Stars, Timestamp};
+use surrealdb_types::{Value, object, vars};
+
+use crate::{
+    Error, Result, Store,
+    records::{decode, id, pair_id, pair_key, rows, take},
+};
+
+#[derive(Clone, Debug)]
+pub struct RatingRecord {
+    pub account: AccountId,
+    pub film: FilmId,
+    pub stars: Stars,
+    /// 0 when unknown.
+    pub at: Timestamp,
+}
+
+fn stars(halves: u8) -> Result<Stars> {
+    Stars::from_halves(halves)
+        .ok_or_else(|| Error::Database(format!("a rating has {halves} half stars")))
+}
+
+fn rating(record: Value) -> Result<RatingRecord> {
+    let (account, film) = pair_key(&record)?;
+    let (stars, at) = (stars(take(&record, "halves")?)?, take(&record, "at")?);
+    Ok(RatingRecord { account: account.into(), film: film.into(), stars, at })
+}
+
+impl Store {
+    /// One account's ratings come one after another.
+    pub async fn each_rating(&self, mut visit: impl FnMut(RatingRecord)) -> Result<()> {
+        self.scan("_rating", |record| rating(record).map(&mut visit)).await
+    }
+
+    pub async fn ratings_of(&self, account: &AccountId) -> Result<Vec<RatingRecord>> {
+        let statement = "SELECT * FROM _rating:[$account, NONE]..=[$account, ..]";
+        rows(self.run(statement, vars! { account: account.to_string() }).await?)?
+            .into_iter()
+            .map(rating)
+            .collect()
+    }
+
+    pub async fn rating(&self, account: &AccountId, film: &FilmId) -> Result<Option<Stars>> {
+        let halves =
+            self.run("$rating.halves", vars! { rating: pair_id("_rating", account, film) }).await?;
+        decode::<Option<u8>>(halves)?.map(stars).transpose()
+    }
+
+    /// Sets or removes a rating. Returns the one before, or `None` if there is no such account.
+    pub async fn set_rating(
+        &self,
+        account: &AccountId,
+        film: &FilmId,
+        new: Option<Stars>,
+        at: Timestamp,
+    ) -> Result<Option<Option<Stars>>> {
+        let statement = "{
+            IF !record::exists($account) { RETURN NONE };
+            LET $before = $rating.halves ?? 0;
+            IF $halves { UPSERT $rating SET halves = $halves, at = $at } ELSE { DELETE $rating };
+            RETURN $before;
+        }";
+        let variables = vars! {
+            account: id("_account", account),
+            rating: pair_id("_rating", account, film),
+            halves: new.map(Stars::halves),
+            at: at,
+        };
+        Ok(decode::<Option<u8>>(self.run(statement, variables).await?)?.map(Stars::from_halves))
+    }
+
+    /// Adds imported ratings. Looking for ones to replace costs time, so callers say when there
+    /// can be none.
+    pub async fn put_ratings(&self, ratings: Vec<RatingRecord>, all_new: bool) -> Result<()> {
+        let record = |rating: RatingRecord| {
+            let id = pair_id("_rating", rating.account, rating.film);
+            Value::Object(object! { id: id, halves: rating.stars.halves(), at: rating.at })
+        };
+        let statement = match all_new {
+            true => "INSERT INTO _rating $ratings RETURN NONE",
+            false => {
+                "INSERT INTO _rating $ratings \
+                 ON DUPLICATE KEY UPDATE halves = $input.halves, at = $input.at RETURN NONE"
+            }
+        };
+        self.run(statement, vars! { ratings: ratings.into_iter().map(record).collect::<Vec<_>>() })
+            .await
+            .map(drop)
+    }
+}
