@@ -1,0 +1,144 @@
+//! The site's words. A language that lacks one does not compile.
+
+mod chinese;
+mod english;
+
+use std::fmt::Display;
+
+use leptos::prelude::expect_context;
+use reelgraph_api::{Code, Problem, Reason, Source};
+
+pub use self::english::Texts;
+use crate::Preferences;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+impl Language {
+    pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
+
+    /// The first of a list of tags that the site speaks. Browsers send theirs best first.
+    pub fn best_of(tags: &str) -> Self {
+        let spoken = |tag: &str| {
+            Self::ALL.into_iter().find(|language| tag.trim().starts_with(&language.tag()[..2]))
+        };
+        tags.split(',').find_map(spoken).unwrap_or(Self::English)
+    }
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Chinese => "zh-Hans",
+        }
+    }
+
+    pub fn own_name(self) -> &'static str {
+        match self {
+            Self::English => "English",
+            Self::Chinese => "简体中文",
+        }
+    }
+}
+
+pub fn texts() -> &'static Texts {
+    match expect_context::<Preferences>().language {
+        Language::English => &english::TEXTS,
+        Language::Chinese => &chinese::TEXTS,
+    }
+}
+
+/// Puts `values` in place of each `{}` in turn.
+pub fn fill(template: &str, values: &[&dyn Display]) -> String {
+    let values = values.iter().map(ToString::to_string).chain(std::iter::repeat(String::new()));
+    template.split("{}").zip(values).flat_map(|(text, value)| [text.to_owned(), value]).collect()
+}
+
+impl Texts {
+    pub fn film_count(&self, count: usize) -> String {
+        fill(if count == 1 { self.one_film } else { self.many_films }, &[&count])
+    }
+
+    pub fn rating_count(&self, count: u32) -> String {
+        fill(if count == 1 { self.one_rating } else { self.many_ratings }, &[&count])
+    }
+
+    /// A name from the catalogue, such as a genre's, or from its schema, such as `has_studio`.
+    /// One that has no translation is shown as it is.
+    pub fn term(&self, name: &str) -> String {
+        let name = name.strip_prefix("has_").unwrap_or(name);
+        if let Some((_, translated)) = self.terms.iter().find(|(term, _)| *term == name) {
+            return (*translated).to_owned();
+        }
+        let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    pub fn reason(&self, reason: &Reason) -> String {
+        let Some(translated) = &self.reasons else { return reason.text.clone() };
+        match (&reason.connection, reason.source) {
+            (Some(link), _) => fill(
+                translated.connection,
+                &[&link.liked_title, &self.term(&link.relation), &self.term(&link.node.name)],
+            ),
+            (None, Source::Model) => translated.model.to_owned(),
+            (None, Source::Popular) => translated.popular.to_owned(),
+        }
+    }
+
+    pub fn problem(&self, problem: &Problem) -> String {
+        let text = match problem.code {
+            Code::BadUsername => self.bad_username,
+            Code::WeakPassword => self.weak_password,
+            Code::SignInNeeded => self.signed_out,
+            Code::WrongCredentials => self.wrong_credentials,
+            Code::WrongPassword => self.wrong_password,
+            Code::AdminOnly => self.admins_only_text,
+            Code::PasswordChangeNeeded => self.must_choose_password,
+            Code::NotFound if problem.field.as_deref() == Some("username") => self.no_such_account,
+            Code::NotFound => self.not_found,
+            Code::UnknownGiftCode => self.unknown_gift_code,
+            Code::UsernameTaken => self.username_taken,
+            Code::PriceChanged => self.price_changed,
+            Code::LastAdmin => self.last_admin,
+            Code::NotEnoughCredit => self.not_enough_credit,
+            Code::TooManyRequests => self.too_many_tries,
+            Code::Unavailable => self.unreachable,
+            Code::Internal => self.server_fault,
+            Code::Malformed
+            | Code::Invalid
+            | Code::CrossSite
+            | Code::MethodNotAllowed
+            | Code::TooLarge
+            | Code::NotJson => &problem.detail,
+        };
+        text.to_owned()
+    }
+}
+
+/// The API words its reasons in English, and other languages word them from their parts.
+pub struct ReasonTexts {
+    /// The liked film, the relation and the node.
+    connection: &'static str,
+    model: &'static str,
+    popular: &'static str,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn translations_take_as_many_values_as_the_english() {
+        for (english, chinese) in std::iter::zip(english::TEXTS.all(), chinese::TEXTS.all()) {
+            assert_eq!(english.matches("{}").count(), chinese.matches("{}").count(), "{english}");
+        }
+    }
+
+    #[test]
+    fn a_value_is_never_taken_for_a_placeholder() {
+        assert_eq!(fill("{} has {}.", &[&"{}", &3]), "{} has 3.");
+    }
+}

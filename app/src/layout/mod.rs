@@ -1,0 +1,125 @@
+//! What surrounds every page.
+
+mod navigation;
+mod scrolling;
+
+use std::time::Duration;
+
+use leptos::{html, prelude::*};
+use leptos_router::hooks::use_location;
+
+use self::navigation::Navigation;
+use crate::{
+    language::{Language, texts},
+    location::use_here,
+    preferences::{Preferences, Theme, choose_language, choose_theme},
+    search::SearchBox,
+    session::{Visit, sign_in_link},
+    widgets::{Choice, Icon},
+};
+
+const NOTICE_TIME: Duration = Duration::from_secs(5);
+
+#[component]
+pub fn Layout(children: Children) -> impl IntoView {
+    let (t, visit, path) = (texts(), Visit::get(), use_location().pathname);
+    let pinned = RwSignal::new(expect_context::<Preferences>().navigation_pinned);
+    let (open, main) = (RwSignal::new(false), NodeRef::<html::Main>::new());
+    scrolling::restore_on_back();
+    // A new page starts with the menu shut, and with keyboards and screen readers at its top.
+    Effect::watch(
+        move || path.get(),
+        move |_, _, _| {
+            open.set(false);
+            if let Some(main) = main.get_untracked() {
+                let options = web_sys::FocusOptions::new();
+                options.set_prevent_scroll(true);
+                _ = main.focus_with_options(&options);
+            }
+        },
+        false,
+    );
+
+    view! {
+        <div
+            class="shell"
+            class:pinned=pinned
+            class:open=open
+            class:interactive=visit.interactive
+            on:keydown=move |event| if event.key() == "Escape" { open.set(false) }
+        >
+            <a class="skip button" href="#content">{t.skip}</a>
+            <header class="top-bar">
+                <button
+                    class="icon-button menu-button"
+                    aria-label=t.menu
+                    aria-expanded=move || open.get().to_string()
+                    disabled=move || visit.is_waiting()
+                    on:click=move |_| open.update(|open| *open = !*open)
+                >
+                    {Icon::Menu.view()}
+                </button>
+                <a class="brand" href="/" aria-label="Reelgraph">{Icon::Ripple.view()}<span>"Reelgraph"</span></a>
+                <SearchBox />
+                <AccountLink />
+            </header>
+            <Navigation pinned />
+            <div class="scrim" on:click=move |_| open.set(false)></div>
+            <div class="column">
+                <main id="content" tabindex="-1" node_ref=main>{children()}</main>
+                <Footer />
+            </div>
+            <Notice />
+        </div>
+    }
+}
+
+#[component]
+fn AccountLink() -> impl IntoView {
+    let (t, visit, here) = (texts(), Visit::get(), use_here());
+    let sign_in = move || {
+        let here = here.get();
+        let signing_in = here.starts_with("/sign-in") || here.starts_with("/register");
+        if signing_in { here.replacen("/register", "/sign-in", 1) } else { sign_in_link(&here) }
+    };
+    move || match visit.account.get() {
+        Some(account) => view! {
+            <a class="account-link" href="/account">
+                <span class="credit">{account.credit_cents.to_string()}</span>
+                {Icon::Person.view()}
+                <span class="name">{account.username}</span>
+            </a>
+        }
+        .into_any(),
+        None => view! { <a class="button primary" href=sign_in>{t.sign_in}</a> }.into_any(),
+    }
+}
+
+#[component]
+fn Footer() -> impl IntoView {
+    let (t, preferences) = (texts(), expect_context::<Preferences>());
+    let languages =
+        Language::ALL.map(|language| (language.tag().to_owned(), language.own_name().to_owned()));
+    let themes = std::iter::zip(Theme::ALL, [t.theme_system, t.theme_dark, t.theme_light]);
+    let themes = themes.map(|(theme, label)| (theme.name().to_owned(), label.to_owned())).collect();
+    view! {
+        <footer class="footer">
+            <p>{Visit::get().demo.then_some(t.demo_note)}</p>
+            <Choice label=t.language options=languages.into() chosen=preferences.language.tag() choose=choose_language />
+            <Choice label=t.theme options=themes chosen=preferences.theme.name() choose=choose_theme />
+        </footer>
+    }
+}
+
+#[component]
+fn Notice() -> impl IntoView {
+    let notice = Visit::get().notice;
+    Effect::new(move || {
+        if notice.read().is_some()
+            && let Ok(timer) = set_timeout_with_handle(move || notice.set(None), NOTICE_TIME)
+        {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    view! { <div class="notice" role="status">{move || notice.get().map(|text| view! { <p>{text}</p> })}</div> }
+}

@@ -1,0 +1,94 @@
+//! What lasts for a whole visit: the client, who is signed in, and what they were about to do.
+
+use leptos::{prelude::*, task::spawn_local};
+use reelgraph_api::{Account, Client, Code, FilmId, Problem, Role, Session, Stars};
+
+use crate::location::{link, redirect, use_here};
+
+/// What a visitor pressed before being asked to sign in. It is kept in memory and not in the URL,
+/// where another site could plant it.
+#[derive(Clone, Copy)]
+pub enum Intent {
+    Rate(Option<Stars>),
+    Wish(bool),
+    Buy,
+}
+
+#[derive(Clone, Copy)]
+pub struct Visit {
+    client: StoredValue<Client>,
+    pub account: RwSignal<Option<Account>>,
+    pub signed_in: Memo<bool>,
+    pub demo: bool,
+    pub intent: StoredValue<Option<(FilmId, Intent)>>,
+    /// A short message for the corner of the page.
+    pub notice: RwSignal<Option<String>>,
+    /// False until the wasm has taken over. Controls that need it are disabled until then.
+    pub interactive: RwSignal<bool>,
+}
+
+impl Visit {
+    pub fn provide(client: Client, session: Session) {
+        let (account, interactive) = (RwSignal::new(session.account), RwSignal::new(false));
+        Effect::new(move || interactive.set(true));
+        provide_context(Self {
+            client: StoredValue::new(client),
+            account,
+            signed_in: Memo::new(move |_| account.read().is_some()),
+            demo: session.demo,
+            intent: StoredValue::new(None),
+            notice: RwSignal::new(None),
+            interactive,
+        });
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    pub fn client(self) -> Client {
+        self.client.get_value()
+    }
+
+    pub fn is_admin(self) -> bool {
+        self.account.read().as_ref().is_some_and(|account| account.role == Role::Admin)
+    }
+
+    pub fn is_waiting(self) -> bool {
+        !self.interactive.get()
+    }
+
+    /// Reads the account again, after something has changed its credit.
+    pub fn refresh(self) {
+        spawn_local(async move {
+            if let Ok(session) = self.client().session().await {
+                self.account.set(session.account);
+            }
+        });
+    }
+
+    /// Notices when a refusal means that the sign-in has ended elsewhere.
+    pub fn take_note(self, problem: &Problem) {
+        if problem.code == Code::SignInNeeded {
+            self.account.set(None);
+        }
+    }
+}
+
+pub fn sign_in_link(next: &str) -> String {
+    link("/sign-in", &[("next", if next == "/" { "" } else { next })])
+}
+
+/// A page that sends visitors to sign in, and brings them back.
+pub fn private<Page: IntoView + 'static>(
+    page: fn() -> Page,
+) -> impl Fn() -> AnyView + Clone + Send + Sync {
+    move || {
+        let (visit, here) = (Visit::get(), use_here());
+        let guarded = move || match visit.signed_in.get() {
+            true => untrack(page).into_any(),
+            false => redirect(sign_in_link(&here.get_untracked())).into_any(),
+        };
+        guarded.into_any()
+    }
+}

@@ -1,0 +1,79 @@
+//! Builds the browser's half of the site, for the server to embed. So `cargo run` and
+//! `cargo install` give the whole product with no other tool.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+fn main() -> Result<()> {
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..").canonicalize()?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let site = out.join("site");
+    if site.exists() {
+        fs::remove_dir_all(&site)?;
+    }
+    fs::create_dir_all(site.join("pkg"))?;
+
+    // cargo-leptos builds the site itself and has it served from disk, and clippy runs nothing.
+    println!("cargo::rerun-if-env-changed=LEPTOS_SITE_ROOT");
+    if env::var_os("LEPTOS_SITE_ROOT").is_some() || env::var_os("CLIPPY_ARGS").is_some() {
+        return Ok(());
+    }
+    for source in ["app", "frontend", "public", "style", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", root.join(source).display());
+    }
+    copy_folder(&root.join("public"), &site)?;
+    copy_folder(&root.join("style"), &site.join("pkg"))?;
+    bind(&compile_wasm(&root, &out)?, &site.join("pkg"))
+}
+
+fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
+    // `out` is `<target>/<profile>/build/<crate>/out`. The cargo that runs this script has locked
+    // its own folder, and `<target>/front` is where cargo-leptos keeps the same dependencies.
+    let target = out.ancestors().nth(4).context("OUT_DIR is not in a target folder")?.join("front");
+    let (profile, folder) = match env::var("PROFILE")?.as_str() {
+        "release" => ("wasm-release", "wasm-release"),
+        _ => ("dev", "debug"),
+    };
+    let status = Command::new(env::var("CARGO")?)
+        .args(["build", "--package", "reelgraph-frontend", "--lib", "--features", "hydrate"])
+        .args(["--target", WASM_TARGET, "--profile", profile, "--target-dir"])
+        .arg(&target)
+        .current_dir(root)
+        .status()?;
+    ensure!(
+        status.success(),
+        "the frontend did not build; it needs `rustup target add {WASM_TARGET}`"
+    );
+    Ok(target.join(WASM_TARGET).join(folder).join("reelgraph_frontend.wasm"))
+}
+
+/// Writes the files under the names that cargo-leptos gives them.
+fn bind(wasm: &Path, pkg: &Path) -> Result<()> {
+    let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+    bindgen
+        .input_path(wasm)
+        .out_name("reelgraph")
+        .remove_name_section(true)
+        .web(true)?
+        .generate(pkg)?;
+    Ok(fs::rename(pkg.join("reelgraph_bg.wasm"), pkg.join("reelgraph.wasm"))?)
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in from.read_dir()? {
+        let entry = entry?;
+        match entry.file_type()?.is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name()))?,
+            false => _ = fs::copy(entry.path(), to.join(entry.file_name()))?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! A browser's tokens, kept in cookies that scripts cannot read.
+
+use axum::{
+    extract::{Request, State},
+    http::{
+        HeaderMap, HeaderValue,
+        header::{AUTHORIZATION, CACHE_CONTROL, SET_COOKIE},
+    },
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
+use reelgraph_api::Tokens;
+use reelgraph_shop::{REFRESH_TOKEN_SECONDS, Shop};
+
+use crate::failure::Reply;
+
+const ACCESS: &str = "reelgraph_access";
+const REFRESH: &str = "reelgraph_refresh";
+
+/// The cookies that store `tokens`, or with `None` remove them.
+pub fn holding(tokens: Option<Tokens>, request: &HeaderMap) -> CookieJar {
+    // Anyone may claim HTTPS, as the only effect is to make their own cookies stricter.
+    let secure = request
+        .get("x-forwarded-proto")
+        .is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"));
+    let cookies = match tokens {
+        Some(tokens) => [
+            (ACCESS, tokens.access_token, tokens.expires_in),
+            (REFRESH, tokens.refresh_token, REFRESH_TOKEN_SECONDS),
+        ],
+        None => [(ACCESS, String::new(), 0), (REFRESH, String::new(), 0)],
+    };
+    cookies.into_iter().fold(CookieJar::new(), |jar, (name, value, seconds)| {
+        let cookie = Cookie::build((name, value))
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(secure);
+        jar.add(cookie.max_age(time::Duration::seconds(seconds)))
+    })
+}
+
+/// Turns cookies into the `Authorization` header that everything further in reads, and renews
+/// them when the access token has run out.
+pub async fn sign_in(
+    State(shop): State<Shop>,
+    mut request: Request,
+    next: Next,
+) -> Reply<Response> {
+    let mut renewed = None;
+    if !request.headers().contains_key(AUTHORIZATION) {
+        let jar = CookieJar::from_headers(request.headers());
+        let mut token = jar
+            .get(ACCESS)
+            .map(|cookie| cookie.value().to_owned())
+            .filter(|token| shop.has_time_left(token));
+        if let (None, Some(refresh)) = (&token, jar.get(REFRESH)) {
+            let tokens = shop.refresh(refresh.value()).await?;
+            token = tokens.as_ref().map(|tokens| tokens.access_token.clone());
+            renewed = Some(holding(tokens, request.headers()));
+        }
+        if let Some(header) =
+            token.and_then(|token| HeaderValue::try_from(format!("Bearer {token}")).ok())
+        {
+            request.headers_mut().insert(AUTHORIZATION, header);
+        }
+    }
+    let mut response = next.run(request).await;
+    // What depends on who asks must stay out of shared caches, and out of Back after signing out.
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    // A handler that signed someone in or out has the last word.
+    let renewed = renewed.filter(|_| !response.headers().contains_key(SET_COOKIE));
+    Ok((renewed, response).into_response())
+}

@@ -1,0 +1,51 @@
+//! Errors as `application/problem+json`.
+
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use reelgraph_api::{Code, Problem};
+
+pub struct Failure(Problem);
+
+pub type Reply<T> = Result<T, Failure>;
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self(problem)
+    }
+}
+
+impl From<reelgraph_shop::Error> for Failure {
+    fn from(error: reelgraph_shop::Error) -> Self {
+        match error {
+            reelgraph_shop::Error::Refused(problem) => Self(problem),
+            reelgraph_shop::Error::Fault(cause) => {
+                tracing::error!("{cause}");
+                Self::internal()
+            }
+        }
+    }
+}
+
+impl Failure {
+    pub fn internal() -> Self {
+        Self(Problem::new(Code::Internal, "something went wrong on the server"))
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let status = self.0.code.status();
+        let mut response =
+            (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(self.0))
+                .into_response();
+        if status == StatusCode::UNAUTHORIZED {
+            response
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}

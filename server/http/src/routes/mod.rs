@@ -1,0 +1,29 @@
+//! The route table. Everything under `/me` needs a token, and under `/admin` an admin's.
+
+mod account;
+mod admin;
+mod auth;
+mod catalogue;
+mod orders;
+mod pictures;
+mod shelves;
+
+use utoipa_axum::router::OpenApiRouter;
+
+pub use self::pictures::routes as pictures;
+
+type Routes = OpenApiRouter<crate::ApiState>;
+
+/// The routes whose replies may depend on who asks.
+pub fn personal() -> Routes {
+    [
+        account::routes(),
+        admin::routes(),
+        auth::routes(),
+        catalogue::routes(),
+        orders::routes(),
+        shelves::routes(),
+    ]
+    .into_iter()
+    .fold(Routes::new(), Routes::merge)
+}

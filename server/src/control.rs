@@ -1,0 +1,106 @@
+//! Hands a job to the server that holds the store, over a socket in the data folder that only the
+//! folder's owner can reach. Each side sends lines of JSON.
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::{Context, Result, anyhow, bail};
+use reelgraph_shop::Shop;
+use serde::{Deserialize, Serialize};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::{UnixListener, UnixStream},
+    sync::{Mutex, mpsc},
+    task::JoinSet,
+};
+
+use crate::{
+    job::Job,
+    progress::{Event, Listener},
+};
+
+#[derive(Serialize, Deserialize)]
+enum Answer {
+    Progress(Event),
+    Finished(Result<String, String>),
+}
+
+async fn send(stream: &mut UnixStream, message: &impl Serialize) -> Result<()> {
+    Ok(stream.write_all(format!("{}\n", serde_json::to_string(message)?).as_bytes()).await?)
+}
+
+/// The command line's side.
+pub async fn hand_over(
+    mut server: UnixStream,
+    job: &Job,
+    listener: Listener<'_>,
+) -> Result<String> {
+    send(&mut server, job).await?;
+    let mut lines = BufReader::new(server).lines();
+    while let Ok(Some(line)) = lines.next_line().await {
+        match serde_json::from_str(&line).context("the server is of another release; restart it")? {
+            Answer::Progress(event) => listener(event),
+            Answer::Finished(outcome) => return outcome.map_err(|cause| anyhow!(cause)),
+        }
+    }
+    bail!("the server stopped before it had finished; run the command again")
+}
+
+/// Call this only while holding the store's lock: it replaces what a killed server left.
+pub fn listen(socket: &Path) -> Result<UnixListener> {
+    _ = std::fs::remove_file(socket);
+    UnixListener::bind(socket).context("cannot open the control socket in the data folder")
+}
+
+/// The server's side. Dropping this future stops the jobs, which are all safe to run again.
+pub async fn serve(listener: UnixListener, shop: Shop) {
+    let (mut jobs, turn) = (JoinSet::new(), Arc::new(Mutex::new(())));
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => _ = jobs.spawn(answer(stream, shop.clone(), turn.clone())),
+            Err(error) => {
+                tracing::error!("cannot accept a command: {error}");
+                tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+            }
+        }
+        while jobs.try_join_next().is_some() {}
+    }
+}
+
+/// A job runs to its end even if whoever asked for it has gone.
+async fn answer(mut stream: UnixStream, shop: Shop, turn: Arc<Mutex<()>>) {
+    let Ok(Some(line)) = BufReader::new(&mut stream).lines().next_line().await else { return };
+    let (sender, mut answers) = mpsc::unbounded_channel();
+    let work = async move {
+        let listener = |event| _ = sender.send(Answer::Progress(event));
+        let outcome = perform(&line, &shop, &turn, &listener).await;
+        _ = sender.send(Answer::Finished(outcome.map_err(|error| format!("{error:#}"))));
+    };
+    let relay = async move {
+        while let Some(answer) = answers.recv().await {
+            _ = send(&mut stream, &answer).await;
+        }
+    };
+    tokio::join!(work, relay);
+}
+
+async fn perform(
+    request: &str,
+    shop: &Shop,
+    turn: &Mutex<()>,
+    listener: Listener<'_>,
+) -> Result<String> {
+    let job: Job =
+        serde_json::from_str(request).context("the server is of another release; restart it")?;
+    let _turn = match (job.must_run_alone(), turn.try_lock()) {
+        (false, _) => None,
+        (true, Ok(turn)) => Some(turn),
+        (true, Err(_)) => {
+            listener(Event::Line("Waiting for the server to finish another job".to_owned()));
+            Some(turn.lock().await)
+        }
+    };
+    let summary = job.run(shop.store(), listener).await?;
+    shop.follow_changes().await?;
+    tracing::info!("{summary}");
+    Ok(summary)
+}

@@ -1,0 +1,107 @@
+//! The data folder, and the lock that lets one process at a time open its database.
+
+use std::{
+    fs::{self, File, TryLockError},
+    os::{
+        fd::AsRawFd,
+        unix::fs::{DirBuilderExt, PermissionsExt},
+    },
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use reelgraph_shop::Store;
+use tokio::net::UnixStream;
+
+/// Long enough for a server that is stopping, or starting, to finish doing so.
+const WAIT_FOR_LOCK: Duration = Duration::from_secs(15);
+
+/// What the store keeps lies in this subfolder, which only its owner may enter. The folder that
+/// the operator names may be anyone's.
+const PRIVATE: &str = "store";
+
+pub struct DataFolder {
+    pub path: PathBuf,
+    private: File,
+}
+
+pub enum Claim {
+    Ours(Lock),
+    /// A connection to the server that holds the store.
+    Served(UnixStream),
+}
+
+/// The system releases this when the process ends, however it ends.
+pub struct Lock {
+    database: PathBuf,
+    _file: File,
+}
+
+impl DataFolder {
+    pub fn create(path: &Path) -> Result<Self> {
+        let created = fs::DirBuilder::new().recursive(true).mode(0o700).create(path.join(PRIVATE));
+        created.with_context(|| format!("cannot create the data folder {}", path.display()))?;
+        Self::open(path)
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let private = path.join(PRIVATE);
+        ensure!(
+            private.is_dir(),
+            "there is no store in {}; `import` or `serve` makes one",
+            path.display()
+        );
+        let cannot_use = || format!("cannot use the data folder {}", path.display());
+        // A copy of the folder may have lost its permissions.
+        fs::set_permissions(&private, fs::Permissions::from_mode(0o700))
+            .with_context(cannot_use)?;
+        Ok(Self { path: path.to_owned(), private: File::open(private).with_context(cannot_use)? })
+    }
+
+    /// Where a server takes work from the command line.
+    pub fn socket(&self) -> PathBuf {
+        // A socket's path may have only about 100 bytes. Linux offers a short way to an open folder.
+        match cfg!(target_os = "linux") {
+            true => format!("/proc/self/fd/{}/control.sock", self.private.as_raw_fd()).into(),
+            false => self.path.join(PRIVATE).join("control.sock"),
+        }
+    }
+
+    pub async fn claim(&self) -> Result<Claim> {
+        let private = self.path.join(PRIVATE);
+        let file = File::create(private.join("lock")).context("cannot open the store's lock")?;
+        let started = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => {
+                    return Ok(Claim::Ours(Lock {
+                        database: private.join("database"),
+                        _file: file,
+                    }));
+                }
+                Err(TryLockError::Error(error)) => {
+                    return Err(error).context("cannot lock the store");
+                }
+                Err(TryLockError::WouldBlock) => {}
+            }
+            if let Ok(server) = UnixStream::connect(self.socket()).await {
+                return Ok(Claim::Served(server));
+            }
+            if started.elapsed() > WAIT_FOR_LOCK {
+                bail!(
+                    "another reelgraph command is using the store in {}; wait for it to finish",
+                    self.path.display()
+                );
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+}
+
+impl Lock {
+    pub async fn open_store(&self) -> Result<Store> {
+        let path = std::path::absolute(&self.database)?;
+        Store::open(&path).await.with_context(|| format!("cannot open {}", self.database.display()))
+    }
+}

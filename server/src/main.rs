@@ -1,0 +1,57 @@
+//! The `reelgraph` binary.
+
+mod cli;
+mod commands;
+mod control;
+mod data_folder;
+mod job;
+mod progress;
+mod site;
+mod trainer;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use anyhow::Result;
+use clap::Parser;
+use tracing_subscriber::EnvFilter;
+
+use crate::cli::{Cli, Command, UserCommand};
+
+/// glibc hands each large tensor back to the kernel, which halves training speed.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let filter =
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| "error,reelgraph=info".into());
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    logs.with_ansi(std::io::stderr().is_terminal()).init();
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Serve(options) => block_on(commands::serve(options)),
+        Command::Import { store, path } => block_on(commands::import(store.data, path)),
+        Command::Train { store, model } => block_on(commands::train(store.data, model.into())),
+        Command::User(UserCommand::Add { store, name, admin }) => {
+            block_on(commands::add_user(store.data, name, admin))
+        }
+        Command::Rank(options) => commands::rank(options),
+        Command::Score(options) => commands::score(options),
+        Command::Trainer => trainer::child_main(),
+    }
+}
+
+/// Runs `work` on threads whose stacks are deep enough for the database.
+fn block_on(work: impl Future<Output = Result<()>> + Send + 'static) -> Result<()> {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.enable_all().thread_stack_size(reelgraph_shop::STACK_BYTES).build()?;
+    runtime.block_on(runtime.spawn(work))?
+}
