@@ -16,6 +16,24 @@ pub struct Cli {
     pub command: Command,
 }
 
+impl Cli {
+    /// `cargo leptos watch` passes no arguments, and gets the demo store.
+    pub fn read() -> Self {
+        match std::env::var("LEPTOS_SITE_ADDR") {
+            Ok(address) if std::env::args_os().len() == 1 => Self::parse_from([
+                "reelgraph",
+                "serve",
+                "--demo",
+                "--data",
+                "demo-data",
+                "--listen",
+                &address,
+            ]),
+            _ => Self::parse(),
+        }
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Serve the site and the API

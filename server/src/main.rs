@@ -12,7 +12,6 @@ mod trainer;
 use std::{io::IsTerminal, process::ExitCode};
 
 use anyhow::Result;
-use clap::Parser;
 use tracing_subscriber::EnvFilter;
 
 use crate::cli::{Cli, Command, UserCommand};
@@ -21,12 +20,19 @@ use crate::cli::{Cli, Command, UserCommand};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// wgpu logs an error for each graphics API that a machine lacks.
+const LOGS: &str = "error,reelgraph=info,wgpu_hal=off";
+
 fn main() -> ExitCode {
-    let filter =
-        EnvFilter::try_from_default_env().unwrap_or_else(|_| "error,reelgraph=info".into());
+    // Without this folder Mesa's drivers print an error while wgpu looks for a GPU.
+    #[expect(unsafe_code, reason = "no other thread exists yet to read the environment")]
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| LOGS.into());
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     logs.with_ansi(std::io::stderr().is_terminal()).init();
-    match run(Cli::parse().command) {
+    match run(Cli::read().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -19,6 +19,8 @@ use crate::{language::texts, location::use_link_with, session::Visit};
 
 #[component]
 pub fn PageTitle(#[prop(into)] text: String) -> impl IntoView {
+    // leptos_meta writes a title into the server's HTML as it is, but sets it as text in a browser.
+    let text = if cfg!(feature = "ssr") { html_escape::encode_text(&text) } else { text.into() };
     view! { <Title text=format!("{text} · Reelgraph") /> }
 }
 

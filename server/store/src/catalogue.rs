@@ -100,14 +100,14 @@ impl Store {
     }
 
     /// Adds the films, or replaces them.
-    pub async fn put_films(&self, films: &[FilmRecord]) -> Result<()> {
+    pub async fn put_films(&self, films: Vec<FilmRecord>) -> Result<()> {
         let statement = "FOR $film IN $films { UPSERT type::record('film', $film.id) CONTENT $film RETURN NONE }";
-        self.run(statement, vars! { films: encode(films.to_vec()) }).await.map(drop)
+        self.run(statement, vars! { films: encode(films) }).await.map(drop)
     }
 
-    pub async fn add_nodes(&self, kind: &str, nodes: &[NodeRecord]) -> Result<()> {
+    pub async fn add_nodes(&self, kind: &str, nodes: Vec<NodeRecord>) -> Result<()> {
         let statement = format!("INSERT INTO {} $nodes RETURN NONE", quoted(kind)?);
-        self.run(&statement, vars! { nodes: encode(nodes.to_vec()) }).await.map(drop)
+        self.run(&statement, vars! { nodes: encode(nodes) }).await.map(drop)
     }
 
     pub async fn add_edges(&self, relation: &Relation, edges: &[EdgeRecord]) -> Result<()> {

@@ -22,9 +22,9 @@ pub fn encode<T: Serialize + DeserializeOwned + 'static>(record: T) -> Value {
 /// A record with an `id` field gets its bare key there.
 pub fn decode<T: Serialize + DeserializeOwned + 'static>(mut value: Value) -> Result<T> {
     if let Value::Object(fields) = &mut value
-        && let Some(Value::RecordId(id)) = fields.remove("id")
+        && let Some(Value::RecordId(id)) = fields.get("id")
     {
-        fields.insert("id".to_owned(), id.key.into_value());
+        fields.insert("id".to_owned(), id.key.clone().into_value());
     }
     SerdeWrapper::from_value(value).map(|wrapper| wrapper.0).map_err(Error::database)
 }

@@ -42,21 +42,29 @@ fn resemblance(films: &IndexMap<MovieId, Film>) -> Vec<Vec<f64>> {
     (0..films.len()).map(|a| (0..films.len()).map(|b| cosine(a, b)).collect()).collect()
 }
 
+/// From 1 down to 0, by each film's place in the order of resemblance. The cosines themselves
+/// would make a close-knit genre such as animation everyone's most liked.
+fn appeal(resemblance: &[f64]) -> Vec<f64> {
+    let mut sorted = resemblance.to_vec();
+    sorted.sort_by(|a, b| b.total_cmp(a));
+    let place = |cosine: &f64| sorted.partition_point(|other| other > cosine);
+    resemblance.iter().map(|cosine| (-(place(cosine) as f64) / 45.0).exp()).collect()
+}
+
 pub fn simulate(films: &IndexMap<MovieId, Film>, renown: &HashMap<MovieId, u8>) -> Vec<Rating> {
     let mut rng = StdRng::seed_from_u64(SEED);
     let resemblance = resemblance(films);
     let renown: Vec<f64> = films.keys().map(|id| f64::from(renown[id])).collect();
     let mut ratings = Vec::new();
     for shopper in 0..SHOPPERS {
-        let appeal: Vec<f64> =
-            resemblance[shopper % films.len()].iter().map(|cosine| cosine.min(0.6)).collect();
-        let chance = |film: usize| (0.002 + appeal[film].powi(3) * 2.0) * renown[film].powi(2);
+        let appeal = appeal(&resemblance[shopper % films.len()]);
+        let chance = |film: usize| (0.012 + appeal[film].powi(2)) * renown[film].powi(2);
         let count = rng.random_range(14..=40);
         for film in
             sample_weighted(&mut rng, films.len(), chance, count).expect("chances are positive")
         {
             let mood = rng.random_range(-0.6..0.6) + rng.random_range(-0.6..0.6);
-            let stars = 2.6 + 3.4 * appeal[film] + 0.2 * renown[film] + mood;
+            let stars = 2.5 + 1.8 * appeal[film] + 0.3 * renown[film] + mood;
             ratings.push(Rating {
                 user: shopper as u32 + 1,
                 movie: films.keys()[film],

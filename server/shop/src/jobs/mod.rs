@@ -11,6 +11,3 @@ pub use crate::accounts::add_user;
 
 /// Hears of a job's steps: which, how much of it is done, and how much there is.
 pub type OnProgress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
-
-/// Records to a transaction. Larger ones gain no speed, and hold more memory.
-const CHUNK: usize = 2000;
