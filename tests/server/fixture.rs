@@ -1,0 +1,64 @@
+//! A made-up catalogue whose right answers are known.
+//!
+//! Films 1 to 30 are westerns at $2, and 31 to 60 musicals at $5. Odd raters like westerns and
+//! even raters musicals.
+
+use std::io::Write;
+
+use crate::harness::Workspace;
+
+pub const FILMS: u32 = 60;
+pub const WATCH_URL: &str = "https://films.example/watch/";
+/// As much of a PNG as tells its size.
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x02\0\0\0\x03";
+
+pub fn is_western(film: u32) -> bool {
+    film <= 30
+}
+
+/// User, film and stars.
+pub fn ratings(raters: u32) -> impl Iterator<Item = (u32, u32, u32)> {
+    let pairs = (1..=raters).flat_map(|user| (1..=FILMS).map(move |film| (user, film)));
+    pairs.filter_map(|(user, film)| {
+        let chance = (user * 31 + film * 17 + user * film) % 11;
+        match is_western(film) == (user % 2 == 1) {
+            true => (chance < 6).then_some((user, film, 4 + chance % 2)),
+            false => (chance == 0).then_some((user, film, 2)),
+        }
+    })
+}
+
+pub fn write_ratings(workspace: &Workspace, raters: u32) {
+    let rows =
+        ratings(raters).map(|(user, film, stars)| format!("{user}::{film}::{stars}::{film}\n"));
+    workspace.write("films/ratings.dat", rows.collect::<String>());
+}
+
+pub fn write_films(workspace: &Workspace) {
+    let mut movies = "movieId,title,genres,price,watch_url\n".to_owned();
+    let mut facts = "movie_id,relation,name\n".to_owned();
+    for film in 1..=FILMS {
+        let (title, genre, price, country) = if is_western(film) {
+            ("Trail", "Western", 2, "Mexico")
+        } else {
+            ("Revue", "Musical", 5, "France")
+        };
+        movies += &format!(
+            "{film},\"{title} {film}, The ({})\",{genre},{price},{WATCH_URL}{film}\n",
+            1940 + film
+        );
+        facts +=
+            &format!("{film},director,Director {}\n{film},country,{country}\n", film.div_ceil(5));
+    }
+    facts += "1,actor,Second Lead\n1,actor,Director 1\n1,actor,An Extra\n1,based on,A Ballad\n";
+    workspace.write("films/movies.csv", movies);
+    workspace.write("films/facts.csv", facts);
+    workspace.write("films/summaries.csv", "movie_id,summary\n1,A rider comes to town.\n");
+    write_ratings(workspace, 60);
+
+    let mut posters =
+        zip::ZipWriter::new(std::fs::File::create(workspace.path("films/posters.zip")).unwrap());
+    posters.start_file("posters/1.png", zip::write::SimpleFileOptions::default()).unwrap();
+    posters.write_all(PNG).unwrap();
+    posters.finish().unwrap();
+}

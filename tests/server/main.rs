@@ -1,0 +1,14 @@
+//! Drives the real binary as its users do: by its commands, and over HTTP on loopback.
+//! This is one test binary because each one links the whole server.
+
+mod access;
+mod accounts;
+mod bad_input;
+mod browsing;
+mod checkout;
+mod commands;
+mod experiments;
+mod fixture;
+mod harness;
+mod pages;
+mod recommendations;
