@@ -46,6 +46,8 @@ fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
         .args(["--target", WASM_TARGET, "--profile", profile, "--target-dir"])
         .arg(&target)
         .current_dir(root)
+        // These are the host's flags, which may name a linker that cannot link wasm.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .status()?;
     ensure!(
         status.success(),

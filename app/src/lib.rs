@@ -5,6 +5,7 @@ mod admin;
 mod browse;
 mod film;
 mod home;
+mod intent;
 mod language;
 mod layout;
 mod loading;

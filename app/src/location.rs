@@ -15,16 +15,28 @@ type Respond = dyn Fn(StatusCode, Option<String>) + Send + Sync;
 
 /// Sets the status, and any redirect, of a page that is being rendered on the server.
 #[derive(Clone)]
-pub struct Responder(Arc<Respond>);
+pub struct Responder {
+    /// Such as `https://films.example`.
+    origin: String,
+    respond: Arc<Respond>,
+}
 
 impl Responder {
-    pub fn new(respond: impl Fn(StatusCode, Option<String>) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(respond))
+    pub fn new(
+        origin: String,
+        respond: impl Fn(StatusCode, Option<String>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { origin, respond: Arc::new(respond) }
     }
 }
 
+/// For other sites, which read the server's HTML and cannot follow a path alone.
+pub fn absolute(path: &str) -> String {
+    use_context::<Responder>().map(|responder| responder.origin).unwrap_or_default() + path
+}
+
 pub fn set_status(status: StatusCode) {
-    if let Some(Responder(respond)) = use_context() {
+    if let Some(Responder { respond, .. }) = use_context() {
         respond(status, None);
     }
 }
@@ -32,7 +44,7 @@ pub fn set_status(status: StatusCode) {
 /// Sends the visitor elsewhere, leaving no entry for Back to trip over.
 pub fn redirect(to: String) {
     match use_context() {
-        Some(Responder(respond)) => respond(StatusCode::SEE_OTHER, Some(to)),
+        Some(Responder { respond, .. }) => respond(StatusCode::SEE_OTHER, Some(to)),
         None => {
             let navigate = use_navigate();
             Effect::new(move || {

@@ -1,18 +1,9 @@
-//! What lasts for a whole visit: the client, who is signed in, and what they were about to do.
+//! What lasts for a whole visit: the client, and who is signed in.
 
 use leptos::{prelude::*, task::spawn_local};
-use reelgraph_api::{Account, Client, Code, FilmId, Problem, Role, Session, Stars};
+use reelgraph_api::{Account, Client, Code, Problem, Role, Session};
 
 use crate::location::{link, redirect, use_here};
-
-/// What a visitor pressed before being asked to sign in. It is kept in memory and not in the URL,
-/// where another site could plant it.
-#[derive(Clone, Copy)]
-pub enum Intent {
-    Rate(Option<Stars>),
-    Wish(bool),
-    Buy,
-}
 
 #[derive(Clone, Copy)]
 pub struct Visit {
@@ -20,7 +11,6 @@ pub struct Visit {
     pub account: RwSignal<Option<Account>>,
     pub signed_in: Memo<bool>,
     pub demo: bool,
-    pub intent: StoredValue<Option<(FilmId, Intent)>>,
     /// A short message for the corner of the page.
     pub notice: RwSignal<Option<String>>,
     /// False until the wasm has taken over. Controls that need it are disabled until then.
@@ -36,7 +26,6 @@ impl Visit {
             account,
             signed_in: Memo::new(move |_| account.read().is_some()),
             demo: session.demo,
-            intent: StoredValue::new(None),
             notice: RwSignal::new(None),
             interactive,
         });
@@ -58,11 +47,18 @@ impl Visit {
         !self.interactive.get()
     }
 
-    /// Reads the account again, after something has changed its credit.
+    /// Reads the account again, as its credit may have changed, or another tab signed in or out.
     pub fn refresh(self) {
         spawn_local(async move {
-            if let Ok(session) = self.client().session().await {
-                self.account.set(session.account);
+            let id = |account: &Option<Account>| account.as_ref().map(|account| account.id.clone());
+            let asked_as = id(&self.account.read_untracked());
+            let Ok(Session { account, .. }) = self.client().session().await else { return };
+            if id(&self.account.read_untracked()) != asked_as {
+                // This tab signed in meanwhile, so the reply is out of date.
+            } else if asked_as.is_some() && id(&account) != asked_as {
+                _ = window().location().reload();
+            } else {
+                self.account.set(account);
             }
         });
     }
@@ -87,7 +83,10 @@ pub fn private<Page: IntoView + 'static>(
         let (visit, here) = (Visit::get(), use_here());
         let guarded = move || match visit.signed_in.get() {
             true => untrack(page).into_any(),
-            false => redirect(sign_in_link(&here.get_untracked())).into_any(),
+            false => {
+                redirect(sign_in_link(&here.get_untracked()));
+                ().into_any()
+            }
         };
         guarded.into_any()
     }

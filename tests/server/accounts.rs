@@ -151,6 +151,15 @@ fn signing_out_and_changes_to_an_account_hold_on_the_next_request() {
 }
 
 #[test]
+fn adding_an_admin_withdraws_the_printed_password() {
+    let workspace = Workspace::new();
+    let server = workspace.serve("");
+    server.admin(&workspace);
+    let printed = server.printed[0].rsplit(' ').next().unwrap();
+    server.visitor().post("/auth/token", credentials("admin", printed)).refused(401);
+}
+
+#[test]
 fn the_first_admins_password_works_once_and_the_last_admin_stays() {
     let workspace = Workspace::new();
     let stale = workspace.serve("").printed.clone();

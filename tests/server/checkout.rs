@@ -53,7 +53,10 @@ fn a_changed_price_is_shown_first_and_the_receipt_keeps_what_was_paid() {
     let receipt = buy(&shopper, 1, 200).ok();
     assert_eq!(shopper.get("/me/wishlist").ok()["total"], 0);
 
-    workspace.write("prices/movies.csv", "movieId,title,price\n1,Renamed,3\n2,The Trail 2,3\n");
+    workspace.write(
+        "prices/movies.csv",
+        "movieId,title,price\n1,Renamed (The Trail 1),3\n2,The Trail 2,3\n",
+    );
     workspace.succeed("import --data data prices");
     assert_eq!(buy(&shopper, 2, 200).refused(409)["detail"], "price_cents is now 300");
     assert_eq!(buy(&shopper, 1, 200).ok(), receipt);

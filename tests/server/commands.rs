@@ -44,6 +44,28 @@ fn importing_again_changes_nothing_even_from_a_renamed_folder() {
 }
 
 #[test]
+fn other_data_under_the_same_ids_is_refused_and_an_update_is_not() {
+    let workspace = Workspace::stocked();
+    workspace.write("own/movies.csv", "movieId,title\n1,Holiday\n2,Wedding\n");
+    workspace.fail(
+        "import --data data own",
+        "movieId 1 is \"Holiday\" in these files, but \"The Trail 1\"",
+    );
+    workspace.write("elsewhere/films/movies.csv", "movieId,title\n1,The Trail 1\n");
+    workspace.write("elsewhere/films/ratings.dat", "1::1::5::999\n");
+    workspace.fail("import --data data elsewhere/films", "rename the folder");
+
+    fixture::write_ratings(&workspace, 70);
+    workspace.write(
+        "films/movies.csv",
+        workspace.read("films/movies.csv").replacen("watch_url", "stream", 1),
+    );
+    std::fs::rename(workspace.path("films"), workspace.path("newer")).unwrap();
+    assert!(workspace.succeed("import --data data newer").contains("were not used: stream."));
+    assert_eq!(rating_count(&workspace.serve("")), fixture::ratings(70).count());
+}
+
+#[test]
 fn a_bad_row_stops_an_import_before_it_writes() {
     let workspace = Workspace::new();
     fixture::write_films(&workspace);

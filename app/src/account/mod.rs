@@ -26,6 +26,8 @@ pub fn AccountPage() -> impl IntoView {
     let (t, visit) = (texts(), Visit::get());
     let username =
         visit.account.get_untracked().map(|account| account.username).unwrap_or_default();
+    // An admin may have granted credit since the visit began.
+    Effect::new(move || visit.refresh());
     let sign_out = move |_| {
         spawn_local(async move {
             match visit.client().sign_out().await {

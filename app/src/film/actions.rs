@@ -12,9 +12,10 @@ use super::{
     rating::{Histogram, StarPicker},
 };
 use crate::{
+    intent::Intent,
     language::{fill, texts},
     location::film_link,
-    session::{Intent, Visit, sign_in_link},
+    session::{Visit, sign_in_link},
     widgets::Icon,
 };
 
@@ -37,7 +38,7 @@ pub fn Actions(
 
     let act = Callback::new(move |intent: Intent| {
         if !visit.signed_in.get_untracked() {
-            visit.intent.set_value(Some((id.get_value(), intent)));
+            intent.keep(&id.get_value());
             return navigate(&sign_in_link(&film_link(&id.get_value())), Default::default());
         }
         match intent {
@@ -60,12 +61,11 @@ pub fn Actions(
     });
     // Finishes what was pressed before signing in, once the dialog is on the page to be opened.
     Effect::new(move || {
-        if dialog.get().is_some() && visit.signed_in.get_untracked() {
-            let intent =
-                visit.intent.write_value().take().filter(|(film, _)| *film == id.get_value());
-            if let Some((_, intent)) = intent {
-                request_animation_frame(move || _ = act.try_run(intent));
-            }
+        if dialog.get().is_some()
+            && visit.signed_in.get_untracked()
+            && let Some(intent) = Intent::take(&id.get_value())
+        {
+            request_animation_frame(move || _ = act.try_run(intent));
         }
     });
 

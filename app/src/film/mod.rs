@@ -16,7 +16,7 @@ use self::{
 use crate::{
     language::{fill, texts},
     loading::{fetch, loaded},
-    location::{node_link, use_id},
+    location::{absolute, node_link, use_id},
     session::Visit,
     widgets::{PageTitle, Shelf, film_card},
 };
@@ -100,6 +100,6 @@ fn meta_tags(details: &FilmDetails) -> impl IntoView + use<> {
         <Meta property="og:type" content="video.movie" />
         <Meta property="og:title" content=title />
         <Meta property="og:description" content=description />
-        <Meta property="og:image" content=film.poster_url.clone() />
+        <Meta property="og:image" content=absolute(&film.poster_url) />
     }
 }

@@ -5,11 +5,12 @@ mod scrolling;
 
 use std::time::Duration;
 
-use leptos::{html, prelude::*};
+use leptos::{ev, html, prelude::*};
 use leptos_router::hooks::use_location;
 
 use self::navigation::Navigation;
 use crate::{
+    intent::Intent,
     language::{Language, texts},
     location::use_here,
     preferences::{Preferences, Theme, choose_language, choose_theme},
@@ -18,6 +19,7 @@ use crate::{
     widgets::{Choice, Icon},
 };
 
+const ESCAPE: u32 = 27;
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 
 #[component]
@@ -40,13 +42,27 @@ pub fn Layout(children: Children) -> impl IntoView {
         false,
     );
 
+    // Turning away from signing in drops what was pressed, or it might be done for someone else.
+    Effect::new(move || {
+        if !is_signing_in(&path.read()) && !visit.signed_in.get_untracked() {
+            Intent::forget();
+        }
+    });
+    Effect::new(move || _ = window_event_listener(ev::focus, move |_| visit.refresh()));
+    // Autofill sends a keydown that has no `key`, and reading that would throw.
+    let close_on_escape = move |event: ev::KeyboardEvent| {
+        if event.key_code() == ESCAPE {
+            open.set(false);
+        }
+    };
+
     view! {
         <div
             class="shell"
             class:pinned=pinned
             class:open=open
             class:interactive=visit.interactive
-            on:keydown=move |event| if event.key() == "Escape" { open.set(false) }
+            on:keydown=close_on_escape
         >
             <a class="skip button" href="#content">{t.skip}</a>
             <header class="top-bar">
@@ -74,13 +90,20 @@ pub fn Layout(children: Children) -> impl IntoView {
     }
 }
 
+fn is_signing_in(path: &str) -> bool {
+    path.starts_with("/sign-in") || path.starts_with("/register")
+}
+
 #[component]
 fn AccountLink() -> impl IntoView {
     let (t, visit, here) = (texts(), Visit::get(), use_here());
     let sign_in = move || {
         let here = here.get();
-        let signing_in = here.starts_with("/sign-in") || here.starts_with("/register");
-        if signing_in { here.replacen("/register", "/sign-in", 1) } else { sign_in_link(&here) }
+        if is_signing_in(&here) {
+            here.replacen("/register", "/sign-in", 1)
+        } else {
+            sign_in_link(&here)
+        }
     };
     move || match visit.account.get() {
         Some(account) => view! {

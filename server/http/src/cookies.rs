@@ -18,12 +18,14 @@ use crate::failure::Reply;
 const ACCESS: &str = "reelgraph_access";
 const REFRESH: &str = "reelgraph_refresh";
 
+/// Anyone may claim this, as it only makes their own cookies stricter.
+pub fn came_over_https(request: &HeaderMap) -> bool {
+    request.get("x-forwarded-proto").is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"))
+}
+
 /// The cookies that store `tokens`, or with `None` remove them.
 pub fn holding(tokens: Option<Tokens>, request: &HeaderMap) -> CookieJar {
-    // Anyone may claim HTTPS, as the only effect is to make their own cookies stricter.
-    let secure = request
-        .get("x-forwarded-proto")
-        .is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"));
+    let secure = came_over_https(request);
     let cookies = match tokens {
         Some(tokens) => [
             (ACCESS, tokens.access_token, tokens.expires_in),

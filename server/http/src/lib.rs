@@ -20,7 +20,7 @@ use axum::{
 use reelgraph_api::{Code, PREFIX, Problem};
 use reelgraph_shop::Shop;
 
-pub use self::protection::protect;
+pub use self::{cookies::came_over_https, protection::protect};
 use self::{failure::Failure, limits::Limits};
 
 /// No request that the API takes needs a hundredth of this.

@@ -54,23 +54,35 @@ pub struct TextFile {
     pub text: String,
 }
 
+pub fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
+}
+
+pub fn read_whole(path: &Path) -> Result<Vec<u8>, Error> {
+    let unreadable = |error| Error::in_file(path, format!("cannot read this file: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    let reader: Box<dyn Read> =
+        if is_gzipped(path) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    let mut bytes = Vec::new();
+    match reader.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(unreadable)? as u64 {
+        LARGEST_FILE => Err(Error::in_file(path, "files of 2 GB or more cannot be read")),
+        _ => Ok(bytes),
+    }
+}
+
 impl TextFile {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let unreadable = |error| Error::in_file(path, format!("cannot read this file: {error}"));
-        let file = File::open(path).map_err(unreadable)?;
-        let gzipped = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
-        let reader: Box<dyn Read> =
-            if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let mut bytes = Vec::new();
-        if reader.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(unreadable)? as u64
-            == LARGEST_FILE
-        {
-            return Err(Error::in_file(path, "files of 2 GB or more cannot be read"));
-        }
+        let bytes = read_whole(path)?;
         // GroupLens itself ships both Latin-1 and UTF-8 under the name movies.dat.
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&bytes, true);
-        let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+        let (text, encoding, damaged) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+        if damaged {
+            return Err(Error::in_file(
+                path,
+                format!("some of this file is not {} text", encoding.name()),
+            ));
+        }
         Ok(Self { path: path.to_owned(), text: text.into_owned() })
     }
 }

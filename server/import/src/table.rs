@@ -1,6 +1,6 @@
 //! Rows and columns of a text file, with errors that name the line, the column and the value.
 
-use std::{fmt::Display, path::Path, str::FromStr};
+use std::{cell::RefCell, fmt::Display, path::Path, str::FromStr};
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -24,6 +24,7 @@ pub struct Table<'a> {
     layout: Layout,
     delimiter: u8,
     names: Vec<String>,
+    asked_for: RefCell<Vec<usize>>,
     header_line: u64,
     /// The text below the header.
     body: &'a str,
@@ -58,6 +59,7 @@ impl<'a> Table<'a> {
             layout,
             delimiter: 0,
             names: Vec::new(),
+            asked_for: RefCell::default(),
             header_line: 0,
             body: &file.text,
         };
@@ -90,18 +92,35 @@ impl<'a> Table<'a> {
     }
 
     pub fn optional(&self, name: &str) -> Result<Option<Column>, Error> {
-        let mut found = (0..self.names.len()).filter(|&at| plain(&self.names[at]) == plain(name));
+        self.any_of(&[name])
+    }
+
+    /// The column that goes by one of these names.
+    pub fn any_of(&self, names: &[&str]) -> Result<Option<Column>, Error> {
+        let is_named = |&at: &usize| names.iter().any(|name| plain(name) == plain(&self.names[at]));
+        let mut found = (0..self.names.len()).filter(is_named);
         match (found.next(), found.next()) {
-            (Some(_), Some(_)) => Err(self.header_error(format!("two columns are named {name}"))),
-            (column, _) => Ok(column.map(Column)),
+            (Some(_), Some(_)) => {
+                Err(self.header_error(format!("there are two {} columns", names[0])))
+            }
+            (column, _) => {
+                self.asked_for.borrow_mut().extend(column);
+                Ok(column.map(Column))
+            }
         }
+    }
+
+    /// The names of the columns that nobody has asked for.
+    pub fn unused(&self) -> Vec<String> {
+        let unused = (0..self.names.len()).filter(|at| !self.asked_for.borrow().contains(at));
+        unused.map(|at| self.names[at].clone()).filter(|name| !name.is_empty()).collect()
     }
 
     pub fn column(&self, name: &str) -> Result<Column, Error> {
         self.optional(name)?.ok_or_else(|| self.header_error(format!("there is no {name} column")))
     }
 
-    fn header_error(&self, cause: String) -> Error {
+    pub fn header_error(&self, cause: String) -> Error {
         Error::on_line(self.path(), self.header_line, cause)
     }
 

@@ -35,8 +35,15 @@ pub use self::{
 #[derive(Clone)]
 pub struct Shop(Arc<Parts>);
 
+pub struct Settings {
+    pub access_token_seconds: i64,
+    /// New accounts get credit, if the store holds the starter catalogue.
+    pub demo: bool,
+}
+
 struct Parts {
     store: Store,
+    settings: Settings,
     keys: Keys,
     view: RwLock<Arc<View>>,
     /// Shared by each write of one rating. Taken whole to count or delete many, so that no rating
@@ -45,11 +52,17 @@ struct Parts {
 }
 
 impl Shop {
-    pub async fn open(store: Store, access_token_seconds: i64) -> Result<Self> {
-        let keys = Keys::load(&store, access_token_seconds).await?;
+    pub async fn open(store: Store, settings: Settings) -> Result<Self> {
+        let keys = Keys::load(&store, settings.access_token_seconds).await?;
         let gate = tokio::sync::RwLock::new(());
         let view = View::load(&store, &gate).await?.0;
-        Ok(Self(Arc::new(Parts { store, keys, view: RwLock::new(view), ratings_gate: gate })))
+        Ok(Self(Arc::new(Parts {
+            store,
+            settings,
+            keys,
+            view: RwLock::new(view),
+            ratings_gate: gate,
+        })))
     }
 
     /// Brings the view up to the end of the change log.

@@ -24,6 +24,7 @@ pub fn page_of<T, Shown>(
     let start = match &query.cursor {
         None => 0,
         Some(cursor) => (cursor.strip_prefix('p').and_then(|place| place.parse().ok()))
+            .filter(|&place| place <= all.len())
             .ok_or_else(|| {
                 Error::in_field(Code::Invalid, "cursor", "must come from a page of this list")
             })?,

@@ -28,8 +28,14 @@ pub struct View {
     pub genres: Vec<Node>,
     pub countries: Vec<Node>,
     totals: RwLock<Vec<Totals>>,
-    /// Each order of the films that has been asked for, and whether it is still right.
-    orders: Mutex<HashMap<Sort, (Arc<[Item]>, bool)>>,
+    /// Each order that has been asked for.
+    orders: Mutex<HashMap<Sort, Order>>,
+}
+
+struct Order {
+    films: Arc<[Item]>,
+    /// False once a rating may have changed it.
+    current: bool,
 }
 
 impl View {
@@ -86,7 +92,7 @@ impl View {
     pub fn replace_rating(&self, film: &FilmId, old: Option<Stars>, new: Option<Stars>) {
         let Some(film) = self.catalogue.find_film(film) else { return };
         self.totals.write()[film as usize].replace(old, new);
-        for (sort, (_, current)) in self.orders.lock().iter_mut() {
+        for (sort, Order { current, .. }) in self.orders.lock().iter_mut() {
             *current &= matches!(sort, Sort::Title);
         }
     }
@@ -94,8 +100,10 @@ impl View {
     /// Every film in order. Ties go to the more popular.
     pub fn order(&self, sort: Sort) -> Arc<[Item]> {
         let mut orders = self.orders.lock();
-        let (order, current) =
-            orders.entry(sort).or_insert_with(|| (self.catalogue.all_films().collect(), false));
+        let Order { films: order, current } = orders.entry(sort).or_insert_with(|| Order {
+            films: self.catalogue.all_films().collect(),
+            current: false,
+        });
         if !*current {
             // A rating leaves the old order nearly right, and a stable sort is quick on that.
             let mut films = order.to_vec();

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use axum::{Router, serve::ListenerExt};
 use reelgraph_models::{DeviceChoice, Plan};
 use reelgraph_shop::{
-    Shop, Store,
+    Settings, Shop, Store,
     jobs::{self, Import},
 };
 use tokio::{
@@ -51,7 +51,11 @@ async fn serve_store(
     for name in jobs::unfinished_imports(store).await? {
         tracing::warn!("the import of {name} was cut short; run it again to complete it");
     }
-    let shop = Shop::open(store.clone(), options.token_lifetime).await?;
+    let shop = Shop::open(
+        store.clone(),
+        Settings { access_token_seconds: options.token_lifetime, demo: options.demo },
+    )
+    .await?;
     let api = reelgraph_http::api(shop.clone(), options.trusted_proxy);
     let router = reelgraph_http::protect(site::router(api, shop.clone())?);
     let commands = control::listen(&folder.socket())?;

@@ -32,6 +32,8 @@ async fn render(State(renderer): State<Renderer>, request: Request) -> Response 
     let headers = request.headers();
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let preferences = Preferences::read(text(header::COOKIE), text(header::ACCEPT_LANGUAGE));
+    let scheme = if reelgraph_http::came_over_https(headers) { "https" } else { "http" };
+    let origin = format!("{scheme}://{}", text(header::HOST));
     let client = Client::new(InProcess {
         api: renderer.api.clone(),
         token: headers.get(header::AUTHORIZATION).cloned(),
@@ -40,7 +42,9 @@ async fn render(State(renderer): State<Renderer>, request: Request) -> Response 
         Ok(session) => session,
         Err(problem) => return (problem.code.status(), problem.detail).into_response(),
     };
-    let page = move || document(renderer.clone(), client.clone(), preferences, session.clone());
+    let page = move || {
+        document(renderer.clone(), client.clone(), preferences, session.clone(), origin.clone())
+    };
     leptos_axum::render_app_async_with_context(|| {}, page)(request).await
 }
 
@@ -49,10 +53,11 @@ fn document(
     client: Client,
     preferences: Preferences,
     session: Session,
+    origin: String,
 ) -> impl IntoView {
     let response = expect_context::<ResponseOptions>();
     response.insert_header(header::CONTENT_SECURITY_POLICY, content_security_policy());
-    provide_context(Responder::new(move |status, location| {
+    provide_context(Responder::new(origin, move |status, location| {
         response.set_status(status);
         if let Some(location) = location.and_then(|location| HeaderValue::try_from(location).ok()) {
             response.insert_header(header::LOCATION, location);

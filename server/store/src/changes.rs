@@ -30,7 +30,7 @@ pub struct Change {
 pub struct Source {
     /// Its raters' account ids start with this.
     pub name: String,
-    /// Tells the same ratings when they come from a folder with another name.
+    /// Tells the same ratings when they come again, so that they need not be written.
     pub ratings_digest: String,
     pub finished: bool,
 }

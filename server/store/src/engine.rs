@@ -3,6 +3,7 @@
 use std::{
     ops::Bound,
     path::Path,
+    pin::Pin,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -21,6 +22,10 @@ pub const STACK_BYTES: usize = 16 << 20;
 const RETRY_CONFLICTS_FOR: Duration = Duration::from_secs(15);
 const SCAN_PAGE: usize = 20_000;
 
+/// An `async fn` is compiled in the crate that awaits it. Calls into the engine return this
+/// instead, and are not inlined, so that its huge futures are compiled here and only here.
+type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
+
 #[derive(Clone)]
 pub struct Store {
     engine: Arc<Datastore>,
@@ -29,27 +34,31 @@ pub struct Store {
 
 impl Store {
     /// Opens the database in `folder`, creating it if need be. Every commit is synced to disk.
-    pub async fn open(folder: &Path) -> Result<Self> {
-        // The defaults grow with the machine's memory, but hot reads come from the shop's own view.
-        let config = ConfigMap::empty()
-            .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
-            .with_key_value("rocksdb_write_buffer_size", (32 << 20).to_string())
-            .with_key_value("rocksdb_max_write_buffer_number", "3");
-        let engine = (Datastore::builder().with_config(config).without_maintenance_tasks())
-            .build_with_path(&format!("rocksdb://{}", folder.display()))
-            .await
-            .map_err(Error::database)?;
-        engine.check_version().await.map_err(Error::database)?;
-        engine.bootstrap().await.map_err(Error::database)?;
-        engine.start_maintenance_tasks();
-        let session = Session::owner().with_ns("reelgraph").with_db("store");
-        let store = Self { engine, session: Arc::new(session) };
-        store.prepare_schema().await?;
-        Ok(store)
+    #[inline(never)]
+    pub fn open(folder: &Path) -> Pending<'_, Self> {
+        Box::pin(async move {
+            // The defaults grow with the machine's memory, but hot reads come from the shop's own view.
+            let config = ConfigMap::empty()
+                .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
+                .with_key_value("rocksdb_write_buffer_size", (32 << 20).to_string())
+                .with_key_value("rocksdb_max_write_buffer_number", "3");
+            let engine = (Datastore::builder().with_config(config).without_maintenance_tasks())
+                .build_with_path(&format!("rocksdb://{}", folder.display()))
+                .await
+                .map_err(Error::database)?;
+            engine.check_version().await.map_err(Error::database)?;
+            engine.bootstrap().await.map_err(Error::database)?;
+            engine.start_maintenance_tasks();
+            let session = Session::owner().with_ns("reelgraph").with_db("store");
+            let store = Self { engine, session: Arc::new(session) };
+            store.prepare_schema().await?;
+            Ok(store)
+        })
     }
 
-    pub async fn close(&self) -> Result<()> {
-        self.engine.shutdown().await.map_err(Error::database)
+    #[inline(never)]
+    pub fn close(&self) -> Pending<'_, ()> {
+        Box::pin(async move { self.engine.shutdown().await.map_err(Error::database) })
     }
 
     /// Runs one statement, which is one transaction: wrap several in `{ }`.
@@ -67,15 +76,18 @@ impl Store {
         }
     }
 
-    async fn attempt(&self, statement: &str, variables: Variables) -> Result<Value> {
-        let replies =
-            Box::pin(self.engine.execute(statement, &self.session, Some(variables))).await;
-        // A statement's own error comes inside a successful reply.
-        let last = replies
-            .and_then(|replies| replies.into_iter().try_fold(Value::None, |_, reply| reply.result));
-        last.map_err(|error| match error.query_details() {
-            Some(QueryError::TransactionConflict) => Error::Busy,
-            _ => Error::database(error),
+    #[inline(never)]
+    fn attempt<'a>(&'a self, statement: &'a str, variables: Variables) -> Pending<'a, Value> {
+        Box::pin(async move {
+            let replies = self.engine.execute(statement, &self.session, Some(variables)).await;
+            // A statement's own error comes inside a successful reply.
+            let last = replies.and_then(|replies| {
+                replies.into_iter().try_fold(Value::None, |_, reply| reply.result)
+            });
+            last.map_err(|error| match error.query_details() {
+                Some(QueryError::TransactionConflict) => Error::Busy,
+                _ => Error::database(error),
+            })
         })
     }
 

@@ -4,6 +4,9 @@
 //! Films and the other nodes have a table for each kind, and edges one for each relation. Every
 //! other table starts with an underscore, so no kind or relation can take its name.
 
+// The engine's futures nest deeper than the default allows.
+#![recursion_limit = "256"]
+
 mod accounts;
 mod catalogue;
 mod changes;

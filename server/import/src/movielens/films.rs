@@ -21,14 +21,24 @@ const MOST_RELATIONS: usize = 200;
 
 pub fn read_movies(table: &Table, films: &mut Films) -> Result<(), Error> {
     let (id, title) = (table.column("movieId")?, table.column("title")?);
-    let [year, runtime, price, summary, trailer, watch] =
-        ["year", "runtime", "price", "summary", "trailer_url", "watch_url"]
-            .map(|name| table.optional(name));
-    let (year, runtime, price, summary, trailer, watch) =
-        (year?, runtime?, price?, summary?, trailer?, watch?);
-    let mut lists = vec![("genre", table.optional("genres")?)];
-    for relation in PEOPLE_RELATIONS.into_iter().chain(OTHER_RELATIONS) {
-        lists.push((relation, table.optional(relation)?));
+    let (year, runtime, price) =
+        (table.optional("year")?, table.optional("runtime")?, table.optional("price")?);
+    let summary = table.any_of(&["summary", "synopsis"])?;
+    let (trailer, watch) = (table.optional("trailer_url")?, table.optional("watch_url")?);
+    let mut lists = Vec::new();
+    for relation in ["genre"].into_iter().chain(PEOPLE_RELATIONS).chain(OTHER_RELATIONS) {
+        let plural =
+            relation.strip_suffix('y').map_or(format!("{relation}s"), |stem| format!("{stem}ies"));
+        let synonym = if relation == "actor" { "cast" } else { relation };
+        lists.push((relation, table.any_of(&[relation, &plural, synonym])?));
+    }
+    // Passing over `price_cents` or `Price (EUR)` would put every film on sale at the default.
+    if let Some(other) =
+        table.unused().iter().find(|name| price.is_none() && name.to_lowercase().contains("price"))
+    {
+        return Err(table.header_error(format!(
+            "rename {other:?} to price, with amounts in dollars such as 4.99"
+        )));
     }
     table.each_row(|row| {
         let title = Title::parse(&row.parse(title, name)?);

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{BufReader, Read},
+    io::{BufReader, Cursor, Read, Seek},
     path::{Path, PathBuf},
 };
 
@@ -10,7 +10,10 @@ use imagesize::ImageType;
 use zip::ZipArchive;
 
 use super::{MovieId, films::Films};
-use crate::Error;
+use crate::{
+    Error,
+    folder::{is_gzipped, read_whole},
+};
 
 const LARGEST_IMAGE: u64 = 10 << 20;
 const MOST_PIXELS: usize = 50_000_000;
@@ -63,11 +66,20 @@ impl Images {
     }
 }
 
-type Archive = ZipArchive<BufReader<File>>;
+trait Source: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Source for T {}
+
+type Archive = ZipArchive<Box<dyn Source>>;
 
 fn open(path: &Path) -> Result<Archive, Error> {
-    let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
-    ZipArchive::new(BufReader::new(file)).map_err(|error| Error::in_file(path, error))
+    // A zip is read out of order, which a gzip stream does not allow.
+    let source: Box<dyn Source> = match is_gzipped(path) {
+        true => Box::new(Cursor::new(read_whole(path)?)),
+        false => {
+            Box::new(BufReader::new(File::open(path).map_err(|error| Error::in_file(path, error))?))
+        }
+    };
+    ZipArchive::new(source).map_err(|error| Error::in_file(path, error))
 }
 
 fn read_image(

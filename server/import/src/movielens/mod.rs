@@ -57,6 +57,8 @@ pub struct Catalogue {
     pub ratings: Vec<Rating>,
     pub posters: Option<Images>,
     pub stills: Option<Images>,
+    /// Of the movies file.
+    pub unused_columns: Vec<String>,
 }
 
 pub fn read(folder: &Path) -> Result<Catalogue, Error> {
@@ -73,7 +75,9 @@ pub fn read(folder: &Path) -> Result<Catalogue, Error> {
     })?;
     let mut catalogue = Catalogue::default();
     let films = &mut catalogue.films;
-    read_movies(&table(&movies, &["movieId", "title", "genres"])?, films)?;
+    let movies = table(&movies, &["movieId", "title", "genres"])?;
+    read_movies(&movies, films)?;
+    catalogue.unused_columns = movies.unused();
     if let Some(file) = find("links")? {
         films::read_links(&table(&file, &["movieId", "imdbId", "tmdbId"])?, films)?;
     }

@@ -15,9 +15,9 @@ fn read_files(files: &[(&str, &[u8])]) -> Result<Catalogue, String> {
     read(folder.path()).map_err(|error| error.to_string())
 }
 
-fn gzip(text: &str) -> Vec<u8> {
+fn gzip(contents: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Default::default());
-    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.write_all(contents.as_ref()).unwrap();
     encoder.finish().unwrap()
 }
 
@@ -49,7 +49,7 @@ fn every_way_of_saving_gives_the_same_catalogue() {
 
     let utf16: Vec<u8> =
         format!("\u{feff}{MOVIES}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let spreadsheet = "\u{feff}My films;;;\r\n\r\nTitle;Movie ID;Genres;\r\nCité, La (1995) ;1.0;Drama | Children;\r\n;;;\r\nHeat (1995);2;;";
+    let spreadsheet = "\u{feff}My films;;;\r\n\r\nTitle;Movie ID;Genre;\r\nCité, La (1995) ;1.0;Drama | Children;\r\n;;;\r\nHeat (1995);2;;";
     let dat = b"1::Cit\xe9, La (1995)::Drama|Children's\r\n2::Heat (1995)::\r\n";
     let saved: [[(&str, &[u8]); 2]; 3] = [
         [
@@ -112,6 +112,7 @@ fn errors_name_the_file_the_line_and_the_value() {
         ("movieId,title\n1,One\n1,Another\n", "line 3: movieId 1 is already that of \"One\""),
         ("movieId,title,trailer_url\n1,One,javascript:alert(1)\n", "must start with https://"),
         ("movieId,title\n", "there are no films"),
+        ("movieId,title,price_cents\n1,One,499\n", "rename \"price_cents\" to price"),
     ] {
         let error = read_files(&[("movies.csv", movies.as_bytes())]).err().unwrap();
         assert!(error.contains(expected), "{error}");
@@ -126,6 +127,6 @@ fn images_that_are_for_no_film_are_passed_over() {
         ("posters/9.png", &png(8)),
     ]);
     let catalogue =
-        read_files(&[("movies.csv", MOVIES.as_bytes()), ("posters.zip", &zip)]).unwrap();
+        read_files(&[("movies.csv", MOVIES.as_bytes()), ("posters.zip.gz", &gzip(zip))]).unwrap();
     assert_eq!(catalogue.posters.unwrap().count(), 1);
 }

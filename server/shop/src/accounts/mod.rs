@@ -19,7 +19,8 @@ const DEMO_CREDIT: Cents = Cents(5000);
 
 impl Shop {
     pub async fn register(&self, credentials: Credentials) -> Result<Account> {
-        let credit_cents = if self.is_demo() { DEMO_CREDIT } else { Cents(0) };
+        let credit_cents =
+            if self.0.settings.demo && self.is_demo() { DEMO_CREDIT } else { Cents(0) };
         let account = Account { credit_cents, ..new_account(&credentials.username, Role::Shopper) };
         open(self.store(), account, &credentials.password).await
     }
@@ -101,17 +102,24 @@ impl Shop {
 }
 
 /// Adds an account from the command line. Adding an admin under the name of the first admin,
-/// while that one still has no password of their own, sets it.
+/// while that one still has no password of their own, sets it. Adding any other admin removes that
+/// account, whose printed password would otherwise stay good.
 pub async fn add_user(store: &Store, credentials: Credentials, role: Role) -> Result<Account> {
     let Credentials { username, password } = credentials;
-    match find(store, &username).await? {
+    let account = match find(store, &username).await? {
         Some(invited) if invited.must_choose_password && role == Role::Admin => {
             check_password("password", &password, &username)?;
             store.set_password(&invited, passwords::hash(&password).await?, None).await?;
-            Ok(invited)
+            invited
         }
-        _ => open(store, new_account(&username, role), &password).await,
+        _ => open(store, new_account(&username, role), &password).await?,
+    };
+    if role == Role::Admin {
+        for invited in store.admins().await?.iter().filter(|admin| admin.must_choose_password) {
+            store.delete_account(invited).await?;
+        }
     }
+    Ok(account)
 }
 
 async fn find(store: &Store, username: &str) -> Result<Option<Account>> {

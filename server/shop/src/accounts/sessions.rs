@@ -72,10 +72,11 @@ impl Shop {
 
     /// Whether the token is ours and will outlast a request. Its session is not looked up.
     pub fn has_time_left(&self, access_token: &str) -> bool {
+        let margin = REQUEST_SECONDS.min(self.0.settings.access_token_seconds / 2);
         self.0
             .keys
             .read(access_token, Purpose::Access)
-            .is_some_and(|claims| claims.exp > now() + REQUEST_SECONDS)
+            .is_some_and(|claims| claims.exp > now() + margin)
     }
 
     /// Trades a refresh token for a new pair. One that was replaced earlier has been copied, so

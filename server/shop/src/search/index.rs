@@ -75,8 +75,11 @@ impl NameIndex {
                 run.push_str(&word.text);
                 run_bits |= 1 << at;
                 let run = word.joined.then(|| (run.clone(), run_bits));
+                // People leave the space out of Star Wars.
+                let pair = (at > 0 && !word.joined && word.text.is_ascii())
+                    .then(|| (format!("{}{}", words[at - 1].text, word.text), 0b11 << (at - 1)));
                 let forms = [Some(word.text.clone()), word.alias()].into_iter().flatten();
-                for (text, bits) in forms.map(|text| (text, 1 << at)).chain(run) {
+                for (text, bits) in forms.map(|text| (text, 1 << at)).chain(run).chain(pair) {
                     terms.entry(text).or_default().push((name, bits));
                 }
             }
@@ -170,16 +173,13 @@ impl NameIndex {
                 .for_each(|term| add(term, ALIAS));
         }
         // A number with one digit changed is another number, not a typo.
-        let slips = if text.bytes().any(|byte| byte.is_ascii_lowercase()) {
-            (text.len() / 4).min(2)
-        } else {
-            0
-        };
-        if slips > 0 {
-            let letters = letters(text);
+        if text.len() >= 3 && text.bytes().any(|byte| byte.is_ascii_lowercase()) {
+            let (slips, letters) = ((text.len() / 4).clamp(1, 2), letters(text));
+            // Three letters are too few to guess from, unless two of them have only changed places.
+            let other_letters = if text.len() == 3 { 0 } else { 2 * slips };
             let near = |term: &&Term| {
                 term.text.len().abs_diff(text.len()) <= slips
-                    && (term.letters ^ letters).count_ones() as usize <= 2 * slips
+                    && (term.letters ^ letters).count_ones() as usize <= other_letters
             };
             for term in self.terms.iter().filter(near) {
                 let distance = strsim::osa_distance(text, &term.text);
@@ -228,6 +228,8 @@ mod tests {
             NameIndex::new(NAMES.iter().zip(0..).map(|(&(name, year), at)| (at, name, Some(year))));
         for (query, meant) in [
             ("matirx", 0),
+            ("teh matrix", 0),
+            ("twelvemonkeys", 12),
             ("Matrix, The", 0),
             ("reloaded matr", 1),
             ("hamlet 1996", 3),

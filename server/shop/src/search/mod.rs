@@ -7,6 +7,7 @@ use reelgraph_api::{Code, PageQuery, SearchResults};
 use reelgraph_recommend::Item;
 
 use self::index::NameIndex;
+pub use self::words::significant_words;
 use crate::{
     Error, Result, Shop,
     catalogue::{Catalogue, PERSON},

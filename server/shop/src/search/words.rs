@@ -37,6 +37,10 @@ fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }
 
+pub fn significant_words(text: &str) -> impl Iterator<Item = String> + use<> {
+    words(text).into_iter().filter(|word| !word.is_article()).map(|word| word.text)
+}
+
 pub fn words(text: &str) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let (mut in_word, mut joined) = (false, false);

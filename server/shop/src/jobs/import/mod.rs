@@ -3,6 +3,7 @@
 mod chunks;
 mod films;
 mod graph;
+mod identity;
 mod ratings;
 
 use std::{fmt, path::Path};
@@ -35,16 +36,19 @@ pub struct ImportReport {
     ratings: usize,
     raters: usize,
     images: usize,
+    notes: Vec<String>,
 }
 
 impl fmt::Display for ImportReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { films, new_films, changed_films, new_edges, ratings, raters, images } = self;
+        let Self { films, new_films, changed_films, new_edges, ratings, raters, images, notes } =
+            self;
         write!(
             formatter,
             "Imported {films} films ({new_films} new, {changed_films} changed), {new_edges} new facts, \
              {images} images, and {ratings} ratings by {raters} raters."
-        )
+        )?;
+        notes.iter().try_for_each(|note| write!(formatter, "\n{note}"))
     }
 }
 
@@ -87,19 +91,16 @@ impl Import {
 
     /// Adds and updates, and never deletes.
     pub async fn write(&self, store: &Store, progress: OnProgress<'_>) -> Result<ImportReport> {
-        let (sources, ratings_digest) =
-            (store.sources().await?, ratings::digest(&self.files.ratings));
-        // The same ratings from a renamed folder are the same raters, and must not count twice.
-        let same_ratings = sources
-            .iter()
-            .find(|known| known.ratings_digest == ratings_digest && !self.files.ratings.is_empty());
-        let known = same_ratings.or_else(|| sources.iter().find(|known| known.name == self.source));
-        let ratings_stand = same_ratings.is_some_and(|known| known.finished);
-        let name = known.map_or(&self.source, |known| &known.name).clone();
-        let mut source = Source { name, ratings_digest, finished: false };
+        let (before, digest) =
+            (Catalogue::load(store).await?, ratings::digest(&self.files.ratings));
+        self.check_films(&before)?;
+        let known = self.earlier_source(store, &digest).await?;
+        let ratings_stand =
+            known.as_ref().is_some_and(|known| known.finished && known.ratings_digest == digest);
+        let name = known.as_ref().map_or(&self.source, |known| &known.name).clone();
+        let mut source = Source { name, ratings_digest: digest, finished: false };
         store.put_source(&source, None).await?;
 
-        let before = Catalogue::load(store).await?;
         let films = self.write_films(store, &before, progress).await?;
         let new_edges = self.write_graph(store, &before, progress).await?;
 
@@ -118,6 +119,16 @@ impl Import {
             effect: Effect::Reload,
         };
         store.put_source(&source, Some(change)).await?;
+        let mut notes = Vec::new();
+        if !self.files.unused_columns.is_empty() {
+            notes.push(format!(
+                "These columns of the movies file were not used: {}.",
+                self.files.unused_columns.join(", ")
+            ));
+        }
+        if self.source != STARTER_SOURCE && holds_starter(store).await? {
+            notes.push("This store also holds the demo's films and simulated shoppers. For a real store, use a new data folder.".to_owned());
+        }
         Ok(ImportReport {
             films: self.files.films.len(),
             new_films: films.new,
@@ -126,6 +137,7 @@ impl Import {
             ratings: self.files.ratings.len(),
             raters: raters.len(),
             images: films.images,
+            notes,
         })
     }
 

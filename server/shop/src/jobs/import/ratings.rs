@@ -20,8 +20,7 @@ impl Import {
         all_new: bool,
         progress: OnProgress<'_>,
     ) -> Result<()> {
-        // A registered account's id has no dot, so the two can never meet.
-        let account = |user: u32| AccountId::from(format!("{source}.{user}"));
+        let account = |user| rater_id(source, user);
         let writes = (0..raters.len()).step_by(CHUNK).map(|first| {
             let raters: Vec<_> = raters[first..].iter().take(CHUNK).copied().map(account).collect();
             let store = store.clone();
@@ -44,6 +43,11 @@ impl Import {
         });
         write_all("Ratings", ratings.len(), writes, progress).await
     }
+}
+
+/// A registered account's id has no dot, so the two can never meet.
+pub fn rater_id(source: &str, user: u32) -> AccountId {
+    format!("{source}.{user}").into()
 }
 
 pub fn digest(ratings: &[Rating]) -> String {
