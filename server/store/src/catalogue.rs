@@ -60,7 +60,7 @@ fn quoted(table: &str) -> Result<String> {
 impl Store {
     pub async fn films(&self) -> Result<Vec<FilmRecord>> {
         let mut films = Vec::new();
-        self.scan("film", |record| decode(record).map(|film| films.push(film))).await?;
+        self.scan("film", &mut |record| decode(record).map(|film| films.push(film))).await?;
         Ok(films)
     }
 
@@ -70,16 +70,16 @@ impl Store {
 
     pub async fn nodes(&self, kind: &str) -> Result<Vec<NodeRecord>> {
         let mut nodes = Vec::new();
-        self.scan(kind, |record| decode(record).map(|node| nodes.push(node))).await?;
+        self.scan(kind, &mut |record| decode(record).map(|node| nodes.push(node))).await?;
         Ok(nodes)
     }
 
     pub async fn each_edge(
         &self,
         relation: &Relation,
-        mut visit: impl FnMut(EdgeRecord),
+        mut visit: impl FnMut(EdgeRecord) + Send,
     ) -> Result<()> {
-        self.scan(&relation.name, |record| {
+        self.scan(&relation.name, &mut |record| {
             let (film, node) =
                 (linked_key(&record, "in")?.into(), linked_key(&record, "out")?.into());
             visit(EdgeRecord { film, node, place: take(&record, "place")? });

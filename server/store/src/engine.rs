@@ -1,7 +1,6 @@
-//! Opens the embedded engine, and holds the one place where a query is run.
+//! Opens the embedded engine, and is the only place where queries are run.
 
 use std::{
-    ops::Bound,
     path::Path,
     pin::Pin,
     sync::Arc,
@@ -9,18 +8,21 @@ use std::{
 };
 
 use surrealdb_cnf::ConfigMap;
-use surrealdb_core::{dbs::Session, kvs::Datastore};
-use surrealdb_types::{
-    QueryError, RecordId, RecordIdKey, RecordIdKeyRange, Value, Variables, vars,
+use surrealdb_core::{
+    channel,
+    dbs::Session,
+    kvs::{Datastore, QueryRequest},
 };
+use surrealdb_rpc::QueryStreamItem;
+use surrealdb_types::{QueryError, Table, Value, Variables, vars};
 
-use crate::{Error, Result, records};
+use crate::{Error, Result};
 
 /// The stack that a thread needs to run queries.
 pub const STACK_BYTES: usize = 16 << 20;
 
 const RETRY_CONFLICTS_FOR: Duration = Duration::from_secs(15);
-const SCAN_PAGE: usize = 20_000;
+const SCANNED_BATCHES_AHEAD: usize = 4;
 
 /// An `async fn` is compiled in the crate that awaits it. Calls into the engine return this
 /// instead, and are not inlined, so that its huge futures are compiled here and only here.
@@ -91,22 +93,36 @@ impl Store {
         })
     }
 
-    /// Visits every record of a table in the order of its keys, a page at a time.
-    pub(crate) async fn scan(
-        &self,
-        table: &str,
-        mut visit: impl FnMut(Value) -> Result<()>,
-    ) -> Result<()> {
-        let mut start = Bound::Unbounded;
-        loop {
-            let range =
-                RecordIdKey::Range(Box::new(RecordIdKeyRange { start, end: Bound::Unbounded }));
-            let variables = vars! { range: RecordId::new(table, range), limit: SCAN_PAGE as i64 };
-            let page =
-                records::rows(self.run("SELECT * FROM $range LIMIT $limit", variables).await?)?;
-            let Some(last) = page.last() else { return Ok(()) };
-            start = Bound::Excluded(records::link(last, "id")?.key.clone());
-            page.into_iter().try_for_each(&mut visit)?;
-        }
+    /// Visits every record of a table in the order of its keys. Rows are streamed, because paging
+    /// by key reads the whole rest of the table for every page.
+    #[inline(never)]
+    pub(crate) fn scan<'a>(
+        &'a self,
+        table: &'a str,
+        visit: &'a mut (dyn FnMut(Value) -> Result<()> + Send),
+    ) -> Pending<'a, ()> {
+        Box::pin(async move {
+            let (sender, items) = channel::bounded(SCANNED_BATCHES_AHEAD);
+            let request = QueryRequest::new("SELECT * FROM $table", &self.session)
+                .with_variables(Some(vars! { table: Table::from(table) }));
+            let query = tokio::spawn(
+                self.engine.run_streaming(request, sender).map_err(Error::database)?.run,
+            );
+            while let Ok(item) = items.recv().await {
+                match item {
+                    QueryStreamItem::Rows { values, .. } => {
+                        values.into_iter().try_for_each(&mut *visit)?
+                    }
+                    QueryStreamItem::Finished { error: None, .. } => {}
+                    QueryStreamItem::Finished { error: Some(error), .. } => {
+                        return Err(Error::database(error));
+                    }
+                    QueryStreamItem::Value { .. } => {
+                        return Err(Error::database("a scan gave no rows"));
+                    }
+                }
+            }
+            query.await.map_err(Error::database)?.map(drop).map_err(Error::database)
+        })
     }
 }

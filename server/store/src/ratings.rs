@@ -30,8 +30,8 @@ fn rating(record: Value) -> Result<RatingRecord> {
 
 impl Store {
     /// One account's ratings come one after another.
-    pub async fn each_rating(&self, mut visit: impl FnMut(RatingRecord)) -> Result<()> {
-        self.scan("_rating", |record| rating(record).map(&mut visit)).await
+    pub async fn each_rating(&self, mut visit: impl FnMut(RatingRecord) + Send) -> Result<()> {
+        self.scan("_rating", &mut |record| rating(record).map(&mut visit)).await
     }
 
     pub async fn ratings_of(&self, account: &AccountId) -> Result<Vec<RatingRecord>> {

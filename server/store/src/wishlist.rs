@@ -30,10 +30,10 @@ impl Store {
     /// Every film that an account has wishlisted or bought.
     pub async fn each_wish_and_purchase(
         &self,
-        mut visit: impl FnMut(AccountId, FilmId),
+        mut visit: impl FnMut(AccountId, FilmId) + Send,
     ) -> Result<()> {
         for table in ["_wish", "_order"] {
-            self.scan(table, |record| {
+            self.scan(table, &mut |record| {
                 pair_key(&record).map(|(account, film)| visit(account.into(), film.into()))
             })
             .await?;
