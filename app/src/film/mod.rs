@@ -79,8 +79,8 @@ fn film(details: FilmDetails, standing: Standing) -> impl IntoView {
                 <div class="chips">{genres}</div>
             </header>
             <div class="story">
-                {details.summary.map(|summary| view! { <p class="summary">{summary}</p> })}
                 <Actions film standing trailer_url=details.trailer_url histogram=details.histogram />
+                {details.summary.map(|summary| view! { <p class="summary">{summary}</p> })}
             </div>
         </article>
         <Credits credits=details.credits />

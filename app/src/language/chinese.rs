@@ -70,7 +70,6 @@ pub static TEXTS: Texts = Texts {
     no_matches_text: "试试放宽筛选条件。",
     clear_filters: "清除筛选",
     search: "搜索",
-    search_prompt: "搜索电影或影人",
     results_for: "“{}”的搜索结果",
     people: "影人",
     nothing_found: "没有找到结果",

@@ -83,7 +83,6 @@ texts! {
     no_matches_text: "Try loosening a filter.",
     clear_filters: "Clear filters",
     search: "Search",
-    search_prompt: "Search films and people",
     results_for: "Results for “{}”",
     people: "People",
     nothing_found: "Nothing found",

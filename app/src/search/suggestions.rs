@@ -148,7 +148,7 @@ pub fn SearchBox() -> impl IntoView {
                 value=searched.get_untracked()
                 maxlength="200"
                 autocomplete="off"
-                placeholder=t.search_prompt
+                placeholder=t.search
                 aria-label=t.search
                 role="combobox"
                 aria-autocomplete="list"

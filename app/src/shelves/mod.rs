@@ -64,12 +64,13 @@ pub fn WishlistPage() -> impl IntoView {
 pub fn LibraryPage() -> impl IntoView {
     let t = texts();
     let films = fetch(use_page(), |client, page| async move { client.library(&page).await });
-    (
-        view! { <Heading text=t.library /> },
-        loaded(films, move |page| {
-            grid_or_empty(page, t.library_empty, |film| film_card(film, None))
-        }),
-    )
+    let films = loaded(films, move |page| {
+        grid_or_empty(page, t.library_empty, |film| film_card(film, None))
+    });
+    view! {
+        <Heading text=t.library />
+        <div class="owned">{films}</div>
+    }
 }
 
 #[component]

@@ -1,6 +1,7 @@
 //! The files that describe films: movies, links, summaries and facts.
 
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Film, MovieId, title::Title};
 use crate::{
@@ -131,7 +132,9 @@ fn fact(relation: &str, name: String) -> Option<(String, String)> {
     (!is_note).then(|| (relation.to_owned(), name))
 }
 
+/// One name is one node, so the two ways of encoding an accent must come out the same.
 fn name(text: &str) -> Result<String, &'static str> {
+    let text: String = text.nfc().map(|c| if c.is_control() { ' ' } else { c }).collect();
     match text.chars().count() {
         ..=LONGEST_NAME => Ok(text.split_whitespace().collect::<Vec<_>>().join(" ")),
         _ => Err("must be at most 500 characters"),

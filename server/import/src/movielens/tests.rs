@@ -49,7 +49,7 @@ fn every_way_of_saving_gives_the_same_catalogue() {
 
     let utf16: Vec<u8> =
         format!("\u{feff}{MOVIES}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let spreadsheet = "\u{feff}My films;;;\r\n\r\nTitle;Movie ID;Genre;\r\nCité, La (1995) ;1.0;Drama | Children;\r\n;;;\r\nHeat (1995);2;;";
+    let spreadsheet = "\u{feff}My films;;;\r\n\r\nTitle;Movie ID;Genre;\r\nCite\u{301}, La (1995) ;1.0;Drama | Children;\r\n;;;\r\nHeat (1995);2;;";
     let dat = b"1::Cit\xe9, La (1995)::Drama|Children's\r\n2::Heat (1995)::\r\n";
     let saved: [[(&str, &[u8]); 2]; 3] = [
         [

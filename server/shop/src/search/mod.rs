@@ -16,6 +16,8 @@ use crate::{
 
 const LONGEST_QUERY: usize = 200;
 const MOST_PEOPLE: usize = 8;
+/// Beside Tom Hanks, Hans Zimmer is no answer to "hanks".
+const NEAR_BEST: f32 = 0.7;
 /// A person who matches this well was asked for by their whole name, so their films are too.
 const WHOLE_NAME: f32 = 1.5;
 
@@ -51,6 +53,8 @@ impl Shop {
         let mut people = best_first(people, |person| {
             0.08 * (catalogue.graph.edges(person).len() as f32).ln_1p()
         });
+        let best = people.first().map_or(0.0, |&(_, score)| score);
+        people.retain(|&(_, score)| score >= NEAR_BEST * best);
         people.truncate(MOST_PEOPLE);
         if let Some(&(person, score)) = people.first().filter(|&&(_, score)| score >= WHOLE_NAME) {
             for film in catalogue.films_of(person) {
