@@ -26,7 +26,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     for source in ["app", "frontend", "public", "style", "Cargo.lock"] {
-        println!("cargo::rerun-if-changed={}", root.join(source).display());
+        println!("cargo::rerun-if-changed=../{source}");
     }
     copy_folder(&root.join("public"), &site)?;
     copy_folder(&root.join("style"), &site.join("pkg"))?;
