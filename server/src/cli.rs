@@ -9,6 +9,9 @@ use clap::{
 use reelgraph_models::{DeviceChoice, Model, Plan};
 use reelgraph_recommend::SetAside;
 
+const DEVICES: [(&str, DeviceChoice); 3] =
+    [("auto", DeviceChoice::Auto), ("cpu", DeviceChoice::Cpu), ("gpu", DeviceChoice::Gpu)];
+
 #[derive(Parser)]
 #[command(version, about)]
 pub struct Cli {
@@ -104,10 +107,18 @@ pub struct Serve {
 
 #[derive(Args)]
 pub struct ModelOptions {
-    #[arg(long, default_value = Model::default().name(), value_parser = one_of(Model::ALL.map(|model| (model.name(), model))))]
+    #[arg(
+        long,
+        default_value = Model::default().name(),
+        value_parser = one_of(Model::ALL.map(|model| (model.name(), model))),
+    )]
     model: Model,
     /// Where to train. `auto` takes a GPU if there is one
-    #[arg(long, default_value = "auto", value_parser = one_of([("auto", DeviceChoice::Auto), ("cpu", DeviceChoice::Cpu), ("gpu", DeviceChoice::Gpu)]))]
+    #[arg(
+        long,
+        default_value = "auto",
+        value_parser = one_of(DEVICES),
+    )]
     device: DeviceChoice,
     /// Decides every random choice
     #[arg(long, default_value_t = 0)]
@@ -124,7 +135,11 @@ pub struct Experiment {
     #[command(flatten)]
     pub model: ModelOptions,
     /// Which ratings the model sets aside to decide when to stop
-    #[arg(long, default_value = "latest", value_parser = one_of([("latest", SetAside::Latest), ("random", SetAside::Random)]))]
+    #[arg(
+        long,
+        default_value = "latest",
+        value_parser = one_of([("latest", SetAside::Latest), ("random", SetAside::Random)]),
+    )]
     pub validate: SetAside,
     /// Where to write rows of user, item and score, separated by tabs
     #[arg(long, value_name = "FILE")]

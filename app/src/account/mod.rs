@@ -41,11 +41,18 @@ pub fn AccountPage() -> impl IntoView {
     });
     let panels = {
         let username = username.clone();
-        move || {
-            match must_choose.get() {
-            true => view! { <p class="callout">{t.must_choose_password}</p><PasswordPanel username=username.clone() first=true /> }.into_any(),
-            false => view! { <CreditPanel /><PasswordPanel username=username.clone() first=false /><DataPanels /> }.into_any(),
-        }
+        move || match must_choose.get() {
+            true => view! {
+                <p class="callout">{t.must_choose_password}</p>
+                <PasswordPanel username=username.clone() first=true />
+            }
+            .into_any(),
+            false => view! {
+                <CreditPanel />
+                <PasswordPanel username=username.clone() first=false />
+                <DataPanels />
+            }
+            .into_any(),
         }
     };
     view! {
@@ -84,6 +91,9 @@ fn CreditPanel() -> impl IntoView {
         };
         [date(entry.at), what.into_any(), entry.cents.to_string().into_any()]
     };
+    let entries = move |page: Page<LedgerEntry>| {
+        (page.total > 0).then(|| table([t.date, t.entry, t.amount], page, cells))
+    };
     view! {
         <section class="panel">
             <h2>{t.your_credit}</h2>
@@ -91,7 +101,7 @@ fn CreditPanel() -> impl IntoView {
             <Form button=t.redeem send=redeem>
                 <Field name="code" label=t.gift_code />
             </Form>
-            {loaded(ledger, move |page: Page<LedgerEntry>| (page.total > 0).then(|| table([t.date, t.entry, t.amount], page, cells)))}
+            {loaded(ledger, entries)}
         </section>
     }
 }
@@ -119,7 +129,9 @@ fn PasswordPanel(username: String, first: bool) -> impl IntoView {
             <h2>{t.password}</h2>
             <Form button=t.change_password send=change>
                 <input hidden autocomplete="username" value=username />
-                {(!first).then(|| view! { <Field name="current_password" label=t.current_password purpose="current-password" /> })}
+                <Show when=move || !first>
+                    <Field name="current_password" label=t.current_password purpose="current-password" />
+                </Show>
                 <Field name="new_password" label=t.new_password purpose="new-password" typed hint />
             </Form>
         </section>

@@ -85,20 +85,37 @@ pub fn Actions(
         Memo::new(move |_| standing.with(|standing| (standing.owned, standing.watch_url.clone())));
     let buttons = move || {
         match ownership.get() {
-        (true, Some(url)) => view! { <a class="button primary" href=url rel="external noreferrer">{Icon::Play.view()}{t.watch}</a> }.into_any(),
-        (true, None) => view! { <a class="button" href="/library">{Icon::Library.view()}{t.in_library}</a> }.into_any(),
+        (true, Some(url)) => view! {
+            <a class="button primary" href=url rel="external noreferrer">{Icon::Play.view()}{t.watch}</a>
+        }
+        .into_any(),
+        (true, None) => view! {
+            <a class="button" href="/library">{Icon::Library.view()}{t.in_library}</a>
+        }
+        .into_any(),
         (false, _) => view! {
             <button class="button primary" disabled=waiting on:click=move |_| act.run(Intent::Buy)>
                 {move || fill(t.buy_for, &[&price.get()])}
             </button>
-            <button class="button" aria-pressed=move || wishlisted().to_string() disabled=waiting on:click=move |_| act.run(Intent::Wish(!wishlisted()))>
+            <button
+                class="button"
+                aria-pressed=move || wishlisted().to_string()
+                disabled=waiting
+                on:click=move |_| act.run(Intent::Wish(!wishlisted()))
+            >
                 {Icon::Bookmark.view()}{t.wishlist}
             </button>
         }
         .into_any(),
     }
     };
-    let trailer = trailer_url.map(|url| view! { <a class="button" href=url target="_blank" rel="external noreferrer">{Icon::Play.view()}{t.trailer}</a> });
+    let trailer = trailer_url.map(|url| {
+        view! {
+            <a class="button" href=url target="_blank" rel="external noreferrer">
+                {Icon::Play.view()}{t.trailer}
+            </a>
+        }
+    });
     view! {
         <div class="buttons">{buttons}{trailer}</div>
         <div class="ratings">

@@ -47,8 +47,22 @@ pub fn Credits(mut credits: Vec<Credit>) -> impl IntoView {
         let chip = |node: Node| view! { <li><a class="chip" href=node_link(&node)>{node.name.clone()}</a></li> };
         view! { <ul class="chips">{nodes.into_iter().map(chip).collect_view()}</ul> }
     };
-    let row = |credit: &Credit| view! { <div><dt>{t.term(&credit.relation)}</dt><dd>{node_links(&credit.nodes)}</dd></div> };
-    let rows = (!credits.is_empty()).then(|| view! { <section><h2>{t.crew_and_details}</h2><dl>{credits.iter().map(row).collect_view()}</dl></section> });
+    let row = |credit: &Credit| {
+        view! {
+            <div>
+                <dt>{t.term(&credit.relation)}</dt>
+                <dd>{node_links(&credit.nodes)}</dd>
+            </div>
+        }
+    };
+    let rows = (!credits.is_empty()).then(|| {
+        view! {
+            <section>
+                <h2>{t.crew_and_details}</h2>
+                <dl>{credits.iter().map(row).collect_view()}</dl>
+            </section>
+        }
+    });
     view! {
         <div class="credits">
             <div>

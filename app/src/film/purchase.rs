@@ -57,9 +57,22 @@ pub fn PurchaseDialog(
         });
     };
 
-    let line = |label: &'static str, amount: Signal<Cents>| view! { <div><dt>{label}</dt><dd>{move || amount.get().to_string()}</dd></div> };
+    let line = |label: &'static str, amount: Signal<Cents>| {
+        view! {
+            <div>
+                <dt>{label}</dt>
+                <dd>{move || amount.get().to_string()}</dd>
+            </div>
+        }
+    };
     let short = move || {
-        (left() < Cents(0)).then(|| view! { <p class="hint">{t.not_enough_credit}" "<a href="/account">{t.redeem_gift_code}</a></p> })
+        (left() < Cents(0)).then(|| {
+            view! {
+                <p class="hint">
+                    {t.not_enough_credit}" "<a href="/account">{t.redeem_gift_code}</a>
+                </p>
+            }
+        })
     };
     view! {
         <dialog class="purchase" aria-labelledby="purchase-title" node_ref=dialog>

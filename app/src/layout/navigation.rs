@@ -41,7 +41,12 @@ pub fn Navigation(pinned: RwSignal<bool>) -> impl IntoView {
                 {own.into_iter().map(entry).collect_view()}
                 {move || visit.is_admin().then(|| entry(("/admin", Icon::Key, t.admin)))}
             </ul>
-            <button class="pin" aria-pressed=move || pinned.get().to_string() disabled=move || visit.is_waiting() on:click=toggle>
+            <button
+                class="pin"
+                aria-pressed=move || pinned.get().to_string()
+                disabled=move || visit.is_waiting()
+                on:click=toggle
+            >
                 {Icon::Pin.view()}
                 <span>{t.pin}</span>
             </button>

@@ -34,7 +34,21 @@ fn found(SearchResults { films, people }: SearchResults) -> AnyView {
     if films.total == 0 && people.is_empty() {
         return view! { <Empty title=t.nothing_found text=t.nothing_found_text /> }.into_any();
     }
-    let chip = |person: &Node| view! { <li><a class="chip" href=node_link(person)>{person.name.clone()}" "<small>{t.film_count(person.film_count)}</small></a></li> };
-    let people = (!people.is_empty()).then(|| view! { <ul class="chips people" aria-label=t.people>{people.iter().map(chip).collect_view()}</ul> });
+    let chip = |person: &Node| {
+        view! {
+            <li>
+                <a class="chip" href=node_link(person)>
+                    {person.name.clone()}" "<small>{t.film_count(person.film_count)}</small>
+                </a>
+            </li>
+        }
+    };
+    let people = (!people.is_empty()).then(|| {
+        view! {
+            <ul class="chips people" aria-label=t.people>
+                {people.iter().map(chip).collect_view()}
+            </ul>
+        }
+    });
     (people, (films.total > 0).then(|| counted_films(films))).into_any()
 }

@@ -16,7 +16,10 @@ pub fn OrdersPage() -> impl IntoView {
     let t = texts();
     let orders = fetch(use_page(), |client, page| async move { client.orders(&page).await });
     let cells = |order: Order| {
-        let film = view! { <a href=film_link(&order.film_id)>{order.title}</a><small>{order.id.to_uppercase()}</small> };
+        let film = view! {
+            <a href=film_link(&order.film_id)>{order.title}</a>
+            <small>{order.id.to_uppercase()}</small>
+        };
         [date(order.ordered_at), film.into_any(), order.price_cents.to_string().into_any()]
     };
     let show = move |page: Page<Order>| match page.total {

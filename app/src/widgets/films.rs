@@ -57,12 +57,24 @@ pub fn Shelf(
             }
         };
         view! {
-            <button class="icon-button" tabindex="-1" aria-label=label disabled=move || visit.is_waiting() on:click=scroll>
+            <button
+                class="icon-button"
+                tabindex="-1"
+                aria-label=label
+                disabled=move || visit.is_waiting()
+                on:click=scroll
+            >
                 {icon.view()}
             </button>
         }
     };
-    let more = more.map(|href| view! { <a class="more" href=href aria-label=format!("{}: {title}", t.see_all)>{t.see_all}</a> });
+    let more = more.map(|href| {
+        view! {
+            <a class="more" href=href aria-label=format!("{}: {title}", t.see_all)>
+                {t.see_all}
+            </a>
+        }
+    });
     view! {
         <section class="shelf">
             <header>

@@ -48,7 +48,10 @@ pub fn Form<Call: Future<Output = Result<Option<String>, Problem>> + 'static>(
             {children()}
             <p class="error" role="alert">{move || outcome.get().err()}</p>
             <p class="success" role="status">{move || outcome.get().ok().flatten()}</p>
-            <button class=if dangerous { "button danger" } else { "button primary" } disabled=move || visit.is_waiting()>
+            <button
+                class=if dangerous { "button danger" } else { "button primary" }
+                disabled=move || visit.is_waiting()
+            >
                 {button}
             </button>
         </form>
@@ -81,7 +84,11 @@ pub fn Field(
                 aria-describedby=hint_id.clone()
                 on:input:target=move |event| _ = typed.map(|typed| typed.set(event.target().value()))
             />
-            <p id=hint_id aria-live="polite" class=move || if matches!(hint.get(), Some((true, _))) { "success" } else { "hint" }>
+            <p
+                id=hint_id
+                aria-live="polite"
+                class=move || if matches!(hint.get(), Some((true, _))) { "success" } else { "hint" }
+            >
                 {move || hint.get().map(|(_, text)| text)}
             </p>
         </div>

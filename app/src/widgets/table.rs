@@ -11,10 +11,14 @@ pub fn table<T>(
     cells: impl Fn(T) -> [AnyView; 3],
 ) -> AnyView {
     let pager = pager(&page);
-    let row = |entry| view! { <tr>{cells(entry).into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+    let headings = Vec::from(headings.map(|heading| view! { <th scope="col">{heading}</th> }));
+    let row = |entry| {
+        let cells = Vec::from(cells(entry).map(|cell| view! { <td>{cell}</td> }));
+        view! { <tr>{cells}</tr> }
+    };
     view! {
         <table class="amounts">
-            <thead><tr>{headings.into_iter().map(|heading| view! { <th scope="col">{heading}</th> }).collect_view()}</tr></thead>
+            <thead><tr>{headings}</tr></thead>
             <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>
         </table>
         {pager}

@@ -49,7 +49,11 @@ impl Store {
                 CREATE type::record('_change', $number) CONTENT $change;
             };
         }";
-        let variables = vars! { record: id("_source", &source.name), source: encode(source.clone()), change: encode(change) };
+        let variables = vars! {
+            record: id("_source", &source.name),
+            source: encode(source.clone()),
+            change: encode(change),
+        };
         self.run(statement, variables).await.map(drop)
     }
 

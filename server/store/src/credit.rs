@@ -23,7 +23,8 @@ pub struct Checkout {
 /// Adds `$cents` to `$account`, with the ledger's entry for it.
 const MOVE_CREDIT: &str = "
     LET $moved = UPDATE ONLY $account SET credit_cents += $cents, entries = (entries ?? 0) + 1;
-    CREATE _ledger:[record::id($account), $moved.entries] SET kind = $kind, cents = $cents, title = $title, at = $at;";
+    CREATE _ledger:[record::id($account), $moved.entries]
+    SET kind = $kind, cents = $cents, title = $title, at = $at;";
 
 fn movement(account: &AccountId, kind: LedgerKind, at: Timestamp, more: Variables) -> Variables {
     let mut variables = vars! { account: id("_account", account), kind: encode(kind), at: at };

@@ -28,7 +28,11 @@ async fn get_account(Shopper(caller): Shopper) -> Json<Account> {
 }
 
 /// Delete the account and everything kept about it
-#[utoipa::path(delete, path = "/me", tag = "account", request_body = AccountDeletion, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    delete, path = "/me", tag = "account",
+    request_body = AccountDeletion,
+    responses((status = NO_CONTENT)),
+)]
 async fn delete_account(
     State(shop): State<Shop>,
     Shopper(caller): Shopper,
@@ -41,7 +45,11 @@ async fn delete_account(
 }
 
 /// Change the password, and end every other sign-in
-#[utoipa::path(put, path = "/me/password", tag = "account", request_body = PasswordChange, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    put, path = "/me/password", tag = "account",
+    request_body = PasswordChange,
+    responses((status = NO_CONTENT)),
+)]
 async fn change_password(
     State(shop): State<Shop>,
     Shopper(caller): Shopper,

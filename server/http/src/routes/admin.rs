@@ -20,7 +20,11 @@ pub fn routes() -> Routes {
 }
 
 /// Add to an account's credit
-#[utoipa::path(post, path = "/admin/accounts/{username}/credit", tag = "admin", request_body = Amount, responses((status = OK, body = Account)))]
+#[utoipa::path(
+    post, path = "/admin/accounts/{username}/credit", tag = "admin",
+    request_body = Amount,
+    responses((status = OK, body = Account)),
+)]
 async fn grant_credit(
     State(shop): State<Shop>,
     _: Admin,
@@ -31,7 +35,11 @@ async fn grant_credit(
 }
 
 /// Change an account's role
-#[utoipa::path(put, path = "/admin/accounts/{username}/role", tag = "admin", request_body = RoleChange, responses((status = OK, body = Account)))]
+#[utoipa::path(
+    put, path = "/admin/accounts/{username}/role", tag = "admin",
+    request_body = RoleChange,
+    responses((status = OK, body = Account)),
+)]
 async fn set_role(
     State(shop): State<Shop>,
     _: Admin,
@@ -42,7 +50,11 @@ async fn set_role(
 }
 
 /// Issue a gift code, which is shown this once
-#[utoipa::path(post, path = "/admin/gift-codes", tag = "admin", request_body = Amount, responses((status = CREATED, body = GiftCode)))]
+#[utoipa::path(
+    post, path = "/admin/gift-codes", tag = "admin",
+    request_body = Amount,
+    responses((status = CREATED, body = GiftCode)),
+)]
 async fn issue_gift_code(
     State(shop): State<Shop>,
     Admin(admin): Admin,

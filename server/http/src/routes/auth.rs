@@ -29,7 +29,11 @@ pub fn routes() -> Routes {
 }
 
 /// Open an account
-#[utoipa::path(post, path = "/auth/register", tag = "auth", request_body = Credentials, responses((status = CREATED, body = Account)))]
+#[utoipa::path(
+    post, path = "/auth/register", tag = "auth",
+    request_body = Credentials,
+    responses((status = CREATED, body = Account)),
+)]
 async fn register(
     State(shop): State<Shop>,
     _: SignUpTurn,
@@ -39,7 +43,10 @@ async fn register(
 }
 
 /// Whether a username is free
-#[utoipa::path(get, path = "/auth/usernames/{username}", tag = "auth", responses((status = OK, body = Availability)))]
+#[utoipa::path(
+    get, path = "/auth/usernames/{username}", tag = "auth",
+    responses((status = OK, body = Availability)),
+)]
 async fn check_username(
     State(shop): State<Shop>,
     _: NameCheckTurn,
@@ -49,7 +56,11 @@ async fn check_username(
 }
 
 /// Sign in, and get tokens
-#[utoipa::path(post, path = "/auth/token", tag = "auth", request_body = Credentials, responses((status = OK, body = Tokens)))]
+#[utoipa::path(
+    post, path = "/auth/token", tag = "auth",
+    request_body = Credentials,
+    responses((status = OK, body = Tokens)),
+)]
 async fn get_tokens(
     State(shop): State<Shop>,
     _: PasswordTurn,
@@ -61,7 +72,11 @@ async fn get_tokens(
 /// Trade a refresh token for a new pair
 ///
 /// Sending a refresh token again, more than ten seconds after it was traded, ends the sign-in.
-#[utoipa::path(post, path = "/auth/refresh", tag = "auth", request_body = Refresh, responses((status = OK, body = Tokens)))]
+#[utoipa::path(
+    post, path = "/auth/refresh", tag = "auth",
+    request_body = Refresh,
+    responses((status = OK, body = Tokens)),
+)]
 async fn refresh_tokens(
     State(shop): State<Shop>,
     Body(refresh): Body<Refresh>,
@@ -79,7 +94,11 @@ async fn get_session(State(shop): State<Shop>, Anyone(caller): Anyone) -> Json<S
 }
 
 /// Sign in, and get cookies
-#[utoipa::path(post, path = "/session", tag = "auth", request_body = Credentials, responses((status = OK, body = Account)))]
+#[utoipa::path(
+    post, path = "/session", tag = "auth",
+    request_body = Credentials,
+    responses((status = OK, body = Account)),
+)]
 async fn sign_in(
     State(shop): State<Shop>,
     _: PasswordTurn,

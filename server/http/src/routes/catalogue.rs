@@ -32,7 +32,11 @@ async fn get_home(State(shop): State<Shop>, Anyone(caller): Anyone) -> Reply<Jso
 }
 
 /// Films, filtered and sorted
-#[utoipa::path(get, path = "/films", tag = "catalogue", params(FilmQuery, PageQuery), responses((status = OK, body = Page<Film>)))]
+#[utoipa::path(
+    get, path = "/films", tag = "catalogue",
+    params(FilmQuery, PageQuery),
+    responses((status = OK, body = Page<Film>)),
+)]
 async fn list_films(
     State(shop): State<Shop>,
     Query(filter): Query<FilmQuery>,
@@ -42,7 +46,10 @@ async fn list_films(
 }
 
 /// One film, with its credits and similar films
-#[utoipa::path(get, path = "/films/{id}", tag = "catalogue", responses((status = OK, body = FilmDetails)))]
+#[utoipa::path(
+    get, path = "/films/{id}", tag = "catalogue",
+    responses((status = OK, body = FilmDetails)),
+)]
 async fn get_film(State(shop): State<Shop>, Path(id): Path<FilmId>) -> Reply<Json<FilmDetails>> {
     Ok(Json(shop.film(&id)?))
 }
@@ -54,13 +61,20 @@ async fn get_facets(State(shop): State<Shop>) -> Json<Facets> {
 }
 
 /// A person, genre, studio or other node
-#[utoipa::path(get, path = "/nodes/{id}", tag = "catalogue", responses((status = OK, body = NodeDetails)))]
+#[utoipa::path(
+    get, path = "/nodes/{id}", tag = "catalogue",
+    responses((status = OK, body = NodeDetails)),
+)]
 async fn get_node(State(shop): State<Shop>, Path(id): Path<NodeId>) -> Reply<Json<NodeDetails>> {
     Ok(Json(shop.node(&id)?))
 }
 
 /// Films and people, the best match first
-#[utoipa::path(get, path = "/search", tag = "catalogue", params(SearchQuery, PageQuery), responses((status = OK, body = SearchResults)))]
+#[utoipa::path(
+    get, path = "/search", tag = "catalogue",
+    params(SearchQuery, PageQuery),
+    responses((status = OK, body = SearchResults)),
+)]
 async fn search(
     State(shop): State<Shop>,
     Query(search): Query<SearchQuery>,

@@ -22,7 +22,11 @@ pub fn routes() -> Routes {
 }
 
 /// Receipts, the latest first
-#[utoipa::path(get, path = "/me/orders", tag = "orders", params(PageQuery), responses((status = OK, body = Page<Order>)))]
+#[utoipa::path(
+    get, path = "/me/orders", tag = "orders",
+    params(PageQuery),
+    responses((status = OK, body = Page<Order>)),
+)]
 async fn list_orders(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -48,7 +52,11 @@ async fn buy(
 }
 
 /// The films owned, the latest first
-#[utoipa::path(get, path = "/me/library", tag = "orders", params(PageQuery), responses((status = OK, body = Page<Film>)))]
+#[utoipa::path(
+    get, path = "/me/library", tag = "orders",
+    params(PageQuery),
+    responses((status = OK, body = Page<Film>)),
+)]
 async fn list_library(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -58,7 +66,11 @@ async fn list_library(
 }
 
 /// Every movement of credit, the latest first
-#[utoipa::path(get, path = "/me/ledger", tag = "orders", params(PageQuery), responses((status = OK, body = Page<LedgerEntry>)))]
+#[utoipa::path(
+    get, path = "/me/ledger", tag = "orders",
+    params(PageQuery),
+    responses((status = OK, body = Page<LedgerEntry>)),
+)]
 async fn list_ledger(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -68,7 +80,11 @@ async fn list_ledger(
 }
 
 /// Turn a gift code into credit
-#[utoipa::path(post, path = "/me/gift-codes", tag = "orders", request_body = GiftCode, responses((status = OK, body = Amount)))]
+#[utoipa::path(
+    post, path = "/me/gift-codes", tag = "orders",
+    request_body = GiftCode,
+    responses((status = OK, body = Amount)),
+)]
 async fn redeem_gift_code(
     State(shop): State<Shop>,
     shopper: Shopper,

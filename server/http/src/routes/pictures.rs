@@ -27,7 +27,11 @@ struct Version {
 }
 
 /// A film's poster, or a generated one
-#[utoipa::path(get, path = "/films/{id}/poster", tag = "catalogue", params(Version), responses((status = OK, content_type = "image/*")))]
+#[utoipa::path(
+    get, path = "/films/{id}/poster", tag = "catalogue",
+    params(Version),
+    responses((status = OK, content_type = "image/*")),
+)]
 async fn get_poster(
     State(shop): State<Shop>,
     Path(id): Path<FilmId>,
@@ -37,7 +41,11 @@ async fn get_poster(
 }
 
 /// A still from a film
-#[utoipa::path(get, path = "/films/{id}/still", tag = "catalogue", params(Version), responses((status = OK, content_type = "image/*")))]
+#[utoipa::path(
+    get, path = "/films/{id}/still", tag = "catalogue",
+    params(Version),
+    responses((status = OK, content_type = "image/*")),
+)]
 async fn get_still(
     State(shop): State<Shop>,
     Path(id): Path<FilmId>,

@@ -23,7 +23,10 @@ pub fn routes() -> Routes {
 }
 
 /// Whether a film is rated, wishlisted or owned
-#[utoipa::path(get, path = "/me/films/{id}", tag = "shelves", responses((status = OK, body = Standing)))]
+#[utoipa::path(
+    get, path = "/me/films/{id}", tag = "shelves",
+    responses((status = OK, body = Standing)),
+)]
 async fn get_standing(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -33,7 +36,11 @@ async fn get_standing(
 }
 
 /// Ratings, the latest first
-#[utoipa::path(get, path = "/me/ratings", tag = "shelves", params(PageQuery), responses((status = OK, body = Page<RatedFilm>)))]
+#[utoipa::path(
+    get, path = "/me/ratings", tag = "shelves",
+    params(PageQuery),
+    responses((status = OK, body = Page<RatedFilm>)),
+)]
 async fn list_ratings(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -43,7 +50,11 @@ async fn list_ratings(
 }
 
 /// Rate a film, or change its rating
-#[utoipa::path(put, path = "/me/ratings/{id}", tag = "shelves", request_body = Rate, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    put, path = "/me/ratings/{id}", tag = "shelves",
+    request_body = Rate,
+    responses((status = NO_CONTENT)),
+)]
 async fn rate(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -55,7 +66,10 @@ async fn rate(
 }
 
 /// Remove a rating
-#[utoipa::path(delete, path = "/me/ratings/{id}", tag = "shelves", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    delete, path = "/me/ratings/{id}", tag = "shelves",
+    responses((status = NO_CONTENT)),
+)]
 async fn remove_rating(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -66,7 +80,11 @@ async fn remove_rating(
 }
 
 /// The wishlist, the latest first
-#[utoipa::path(get, path = "/me/wishlist", tag = "shelves", params(PageQuery), responses((status = OK, body = Page<Film>)))]
+#[utoipa::path(
+    get, path = "/me/wishlist", tag = "shelves",
+    params(PageQuery),
+    responses((status = OK, body = Page<Film>)),
+)]
 async fn list_wishlist(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -87,7 +105,10 @@ async fn add_wish(
 }
 
 /// Take a film off the wishlist
-#[utoipa::path(delete, path = "/me/wishlist/{id}", tag = "shelves", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    delete, path = "/me/wishlist/{id}", tag = "shelves",
+    responses((status = NO_CONTENT)),
+)]
 async fn remove_wish(
     State(shop): State<Shop>,
     shopper: Shopper,
@@ -98,7 +119,11 @@ async fn remove_wish(
 }
 
 /// The trained list and then popular films, leaving out what is rated or owned
-#[utoipa::path(get, path = "/me/recommendations", tag = "shelves", params(PageQuery), responses((status = OK, body = Page<Recommendation>)))]
+#[utoipa::path(
+    get, path = "/me/recommendations", tag = "shelves",
+    params(PageQuery),
+    responses((status = OK, body = Page<Recommendation>)),
+)]
 async fn list_recommendations(
     State(shop): State<Shop>,
     shopper: Shopper,

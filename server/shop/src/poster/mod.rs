@@ -46,7 +46,9 @@ pub fn draw(brief: &Brief) -> String {
     let (picture, lettering) = (motif(palette, &mut rng), lettering::set(brief, face, palette));
     let (sky, ground) = (palette.sky, palette.ground);
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" height="{HEIGHT}"><path d="M0 0H{WIDTH}V{HEIGHT}H0z" fill="{sky}"/>{picture}<path d="M0 {FLOOR}H{WIDTH}V{HEIGHT}H0z" fill="{ground}"/>{lettering}</svg>"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" height="{HEIGHT}">
+<path d="M0 0H{WIDTH}V{HEIGHT}H0z" fill="{sky}"/>{picture}
+<path d="M0 {FLOOR}H{WIDTH}V{HEIGHT}H0z" fill="{ground}"/>{lettering}</svg>"#
     )
 }
 

@@ -20,6 +20,8 @@ use crate::{Error, Result, catalogue::Catalogue, now, unique};
 
 /// No folder's name becomes this, as a slug has no underscore.
 const STARTER_SOURCE: &str = "starter_catalogue";
+const MIXED_WITH_DEMO: &str = "This store also holds the demo's films and simulated shoppers. \
+                               For a real store, use a new data folder.";
 
 pub struct Import {
     source: String,
@@ -127,7 +129,7 @@ impl Import {
             ));
         }
         if self.source != STARTER_SOURCE && holds_starter(store).await? {
-            notes.push("This store also holds the demo's films and simulated shoppers. For a real store, use a new data folder.".to_owned());
+            notes.push(MIXED_WITH_DEMO.to_owned());
         }
         Ok(ImportReport {
             films: self.files.films.len(),
