@@ -93,6 +93,7 @@ prepare_trunk() {
 }
 
 prepare_node_packages() {
+    has pgrep || install_package "pgrep, for the tests" procps procps-ng procps-ng proctools
     has npm || install_package "Node.js, for the browser tests" "nodejs npm" "nodejs npm" "nodejs npm" node
     if [[ ! tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]]; then
         say "Installing the browser tests' packages into tests/browser/node_modules"

@@ -30,10 +30,14 @@ fn main() -> Result<()> {
     }
     copy_folder(&root.join("public"), &site)?;
     copy_folder(&root.join("style"), &site.join("pkg"))?;
-    bind(&compile_wasm(&root, &out)?, &site.join("pkg"))
+    // Shoppers are spared the admin's code. `pages.rs` picks a build by these names.
+    for (name, features) in [("reelgraph", "hydrate"), ("reelgraph-admin", "hydrate,admin")] {
+        bind(&compile_wasm(&root, &out, features)?, name, &site.join("pkg"))?;
+    }
+    Ok(())
 }
 
-fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
+fn compile_wasm(root: &Path, out: &Path, features: &str) -> Result<PathBuf> {
     // `out` is `<target>/<profile>/build/<crate>/out`. The cargo that runs this script has locked
     // its own folder, and `<target>/front` is where cargo-leptos keeps the same dependencies.
     let target = out.ancestors().nth(4).context("OUT_DIR is not in a target folder")?.join("front");
@@ -42,7 +46,7 @@ fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
         _ => ("dev", "debug"),
     };
     let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--package", "reelgraph-frontend", "--lib", "--features", "hydrate"])
+        .args(["build", "--package", "reelgraph-frontend", "--lib", "--features", features])
         .args(["--target", WASM_TARGET, "--profile", profile, "--target-dir"])
         .arg(&target)
         .current_dir(root)
@@ -57,15 +61,10 @@ fn compile_wasm(root: &Path, out: &Path) -> Result<PathBuf> {
 }
 
 /// Writes the files under the names that cargo-leptos gives them.
-fn bind(wasm: &Path, pkg: &Path) -> Result<()> {
+fn bind(wasm: &Path, name: &str, pkg: &Path) -> Result<()> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen
-        .input_path(wasm)
-        .out_name("reelgraph")
-        .remove_name_section(true)
-        .web(true)?
-        .generate(pkg)?;
-    Ok(fs::rename(pkg.join("reelgraph_bg.wasm"), pkg.join("reelgraph.wasm"))?)
+    bindgen.input_path(wasm).out_name(name).remove_name_section(true).web(true)?.generate(pkg)?;
+    Ok(fs::rename(pkg.join(format!("{name}_bg.wasm")), pkg.join(format!("{name}.wasm")))?)
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {

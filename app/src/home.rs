@@ -2,15 +2,14 @@
 
 use leptos::prelude::*;
 use leptos_meta::Meta;
-use reelgraph_api::{Home, Row, RowTheme};
+use reelgraph_api::{Home, List, Row, RowTheme};
 
 use crate::{
-    admin::ImportGuide,
     language::texts,
     loading::{fetch, loaded},
     location::node_link,
+    recommendations::{WhyDialog, invitation, list_link, recommendation_card},
     session::Visit,
-    shelves::recommendation_card,
     widgets::{Empty, PageTitle, Shelf, film_card},
 };
 
@@ -22,6 +21,7 @@ pub fn HomePage() -> impl IntoView {
         <PageTitle text=t.home />
         <Meta name="description" content=t.welcome_text />
         {loaded(home, rows)}
+        <WhyDialog reload=Callback::new(move |()| home.refetch()) />
     }
 }
 
@@ -29,17 +29,24 @@ fn rows(home: Home) -> AnyView {
     let (t, visit) = (texts(), Visit::get());
     let hidden_heading = view! { <h1 class="visually-hidden">{t.home}</h1> };
     if home.rows.is_empty() && home.for_you.is_empty() {
-        let advice = match visit.is_admin() {
-            true => ImportGuide().into_any(),
-            false => view! { <Empty title=t.no_films_yet text=t.no_films_yet_text /> }.into_any(),
-        };
+        let add_films = visit
+            .is_admin()
+            .then(|| view! { <a class="button primary" href="/admin/data">{t.add_films}</a> });
+        let advice =
+            view! { <Empty title=t.no_films_yet text=t.no_films_yet_text>{add_films}</Empty> };
         return (hidden_heading, advice).into_any();
     }
     let opening = if visit.signed_in.get() { hidden_heading.into_any() } else { welcome(&home) };
-    let picks: Vec<_> = home.for_you.into_iter().map(recommendation_card).collect();
-    let for_you = (!picks.is_empty())
-        .then(|| view! { <Shelf title=t.for_you more=Some("/for-you".into()) cards=picks /> });
-    (opening, for_you, home.rows.into_iter().map(shelf).collect_view()).into_any()
+    let invitation = invitation(&home.for_you);
+    let personal = |list, title: &str, picks: Vec<_>| {
+        let cards: Vec<_> = picks.into_iter().map(|pick| recommendation_card(list, pick)).collect();
+        (!cards.is_empty()).then(|| view! { <Shelf title more=Some(list_link(list)) cards /> })
+    };
+    let personal = (
+        personal(List::ForYou, t.for_you, home.for_you),
+        personal(List::Ripples, t.ripples, home.ripples),
+    );
+    (opening, invitation, personal, home.rows.into_iter().map(shelf).collect_view()).into_any()
 }
 
 fn welcome(home: &Home) -> AnyView {

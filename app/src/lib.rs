@@ -1,21 +1,21 @@
 //! The pages and components of the store. They know the API's client, and nothing of the server.
 
 mod account;
-mod admin;
 mod browse;
 mod film;
 mod home;
 mod intent;
-mod language;
+pub mod language;
 mod layout;
-mod loading;
-mod location;
+pub mod loading;
+pub mod location;
 mod node;
 mod preferences;
+mod recommendations;
 mod search;
-mod session;
+pub mod session;
 mod shelves;
-mod widgets;
+pub mod widgets;
 
 use leptos::prelude::*;
 use leptos_router::{
@@ -26,22 +26,28 @@ use reelgraph_api::{Client, Session};
 
 use self::{
     account::{AccountPage, RegisterPage, SignInPage},
-    admin::AdminPage,
     browse::BrowsePage,
     film::FilmPage,
     home::HomePage,
     layout::Layout,
     loading::NotFound,
     node::NodePage,
+    recommendations::{ForYouPage, HiddenPage, StartersPage},
     search::SearchPage,
     session::{Visit, private},
-    shelves::{ForYouPage, LibraryPage, OrdersPage, RatingsPage, WishlistPage},
+    shelves::{LibraryPage, OrdersPage, RatingsPage, WishlistPage},
 };
 pub use self::{location::Responder, preferences::Preferences};
 
-/// `session` is `None` while hydrating, when the server's is read from the page.
+/// `session` is `None` while hydrating, when the server's is read from the page. `admin` shows
+/// everything under `/admin`; shoppers are sent a build without it.
 #[component]
-pub fn App(client: Client, preferences: Preferences, session: Option<Session>) -> impl IntoView {
+pub fn App(
+    client: Client,
+    preferences: Preferences,
+    session: Option<Session>,
+    admin: Option<fn() -> AnyView>,
+) -> impl IntoView {
     leptos_meta::provide_meta_context();
     provide_context(preferences);
     let visitor = Session { account: None, demo: false };
@@ -62,14 +68,26 @@ pub fn App(client: Client, preferences: Preferences, session: Option<Session>) -
                     <Route path=path!("/sign-in") view=SignInPage />
                     <Route path=path!("/register") view=RegisterPage />
                     <Route path=path!("/for-you") view=private(ForYouPage) />
+                    <Route path=path!("/for-you/start") view=private(StartersPage) />
+                    <Route path=path!("/for-you/hidden") view=private(HiddenPage) />
                     <Route path=path!("/wishlist") view=private(WishlistPage) />
                     <Route path=path!("/library") view=private(LibraryPage) />
                     <Route path=path!("/ratings") view=private(RatingsPage) />
                     <Route path=path!("/orders") view=private(OrdersPage) />
                     <Route path=path!("/account") view=private(AccountPage) />
-                    <Route path=path!("/admin") view=private(AdminPage) />
+                    <Route path=path!("/admin/*page") view=private(admin.unwrap_or(load_admin_build)) />
                 </FlatRoutes>
             </Layout>
         </Router>
     }
+}
+
+/// The server sends the build with the admin's pages to anyone who asks for one of them.
+fn load_admin_build() -> AnyView {
+    let here = location::use_here();
+    Effect::new(move || {
+        let here = here.get_untracked();
+        request_animation_frame(move || _ = window().location().replace(&here));
+    });
+    ().into_any()
 }

@@ -1,9 +1,12 @@
 //! What lasts for a whole visit: the client, and who is signed in.
 
 use leptos::{prelude::*, task::spawn_local};
-use reelgraph_api::{Account, Client, Code, Problem, Role, Session};
+use reelgraph_api::{Account, Client, Code, FilmId, List, Problem, Role, Session};
 
-use crate::location::{link, redirect, use_here};
+use crate::{
+    language::Texts,
+    location::{link, redirect, use_here},
+};
 
 #[derive(Clone, Copy)]
 pub struct Visit {
@@ -13,6 +16,8 @@ pub struct Visit {
     pub demo: bool,
     /// A short message for the corner of the page.
     pub notice: RwSignal<Option<String>>,
+    /// The recommendation whose "Why this?" was last pressed.
+    pub explaining: RwSignal<Option<(List, FilmId)>>,
     /// False until the wasm has taken over. Controls that need it are disabled until then.
     pub interactive: RwSignal<bool>,
 }
@@ -27,6 +32,7 @@ impl Visit {
             signed_in: Memo::new(move |_| account.read().is_some()),
             demo: session.demo,
             notice: RwSignal::new(None),
+            explaining: RwSignal::new(None),
             interactive,
         });
     }
@@ -61,6 +67,12 @@ impl Visit {
                 self.account.set(account);
             }
         });
+    }
+
+    /// Says in the corner of the page that something was refused.
+    pub fn complain(self, t: &Texts, problem: &Problem) {
+        self.take_note(problem);
+        self.notice.set(Some(t.problem(problem)));
     }
 
     /// Notices when a refusal means that the sign-in has ended elsewhere.

@@ -7,7 +7,11 @@ use reelgraph_app::{App, Preferences};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 fn app(session: Option<Session>) -> impl IntoView {
-    view! { <App client=Client::browser() preferences=Preferences::of_browser() session /> }
+    #[cfg(feature = "admin")]
+    let admin = Some(reelgraph_admin::area as fn() -> AnyView);
+    #[cfg(not(feature = "admin"))]
+    let admin = None;
+    view! { <App client=Client::browser() preferences=Preferences::of_browser() session admin /> }
 }
 
 #[cfg(feature = "hydrate")]

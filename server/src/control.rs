@@ -1,21 +1,19 @@
 //! Hands a job to the server that holds the store, over a socket in the data folder that only the
 //! folder's owner can reach. Each side sends lines of JSON.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use reelgraph_shop::Shop;
+use reelgraph_shop::{
+    Shop,
+    jobs::{Event, Job, Listener},
+};
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::{UnixListener, UnixStream},
-    sync::{Mutex, mpsc},
+    sync::mpsc,
     task::JoinSet,
-};
-
-use crate::{
-    job::Job,
-    progress::{Event, Listener},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -53,10 +51,10 @@ pub fn listen(socket: &Path) -> Result<UnixListener> {
 
 /// The server's side. Dropping this future stops the jobs, which are all safe to run again.
 pub async fn serve(listener: UnixListener, shop: Shop) {
-    let (mut jobs, turn) = (JoinSet::new(), Arc::new(Mutex::new(())));
+    let mut jobs = JoinSet::new();
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => _ = jobs.spawn(answer(stream, shop.clone(), turn.clone())),
+            Ok((stream, _)) => _ = jobs.spawn(answer(stream, shop.clone())),
             Err(error) => {
                 tracing::error!("cannot accept a command: {error}");
                 tokio::time::sleep(std::time::Duration::from_secs(1)).await;
@@ -67,12 +65,12 @@ pub async fn serve(listener: UnixListener, shop: Shop) {
 }
 
 /// A job runs to its end even if whoever asked for it has gone.
-async fn answer(mut stream: UnixStream, shop: Shop, turn: Arc<Mutex<()>>) {
+async fn answer(mut stream: UnixStream, shop: Shop) {
     let Ok(Some(line)) = BufReader::new(&mut stream).lines().next_line().await else { return };
     let (sender, mut answers) = mpsc::unbounded_channel();
     let work = async move {
         let listener = |event| _ = sender.send(Answer::Progress(event));
-        let outcome = perform(&line, &shop, &turn, &listener).await;
+        let outcome = perform(&line, &shop, &listener).await;
         _ = sender.send(Answer::Finished(outcome.map_err(|error| format!("{error:#}"))));
     };
     let relay = async move {
@@ -83,24 +81,8 @@ async fn answer(mut stream: UnixStream, shop: Shop, turn: Arc<Mutex<()>>) {
     tokio::join!(work, relay);
 }
 
-async fn perform(
-    request: &str,
-    shop: &Shop,
-    turn: &Mutex<()>,
-    listener: Listener<'_>,
-) -> Result<String> {
-    let job: Job =
+async fn perform(request: &str, shop: &Shop, listener: Listener<'_>) -> Result<String> {
+    let job =
         serde_json::from_str(request).context("the server is of another release; restart it")?;
-    let _turn = match (job.must_run_alone(), turn.try_lock()) {
-        (false, _) => None,
-        (true, Ok(turn)) => Some(turn),
-        (true, Err(_)) => {
-            listener(Event::Line("Waiting for the server to finish another job".to_owned()));
-            Some(turn.lock().await)
-        }
-    };
-    let summary = job.run(shop.store(), listener).await?;
-    shop.follow_changes().await?;
-    tracing::info!("{summary}");
-    Ok(summary)
+    Ok(shop.run_job(job, listener).await?)
 }

@@ -59,6 +59,10 @@ impl DataFolder {
         Ok(Self { path: path.to_owned(), private: File::open(private).with_context(cannot_use)? })
     }
 
+    pub fn console(&self) -> Result<PathBuf> {
+        Ok(std::path::absolute(self.path.join(PRIVATE).join("console"))?)
+    }
+
     /// Where a server takes work from the command line.
     pub fn socket(&self) -> PathBuf {
         // A socket's path may have only about 100 bytes. Linux offers a short way to an open folder.

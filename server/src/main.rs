@@ -1,10 +1,10 @@
 //! The `reelgraph` binary.
 
+mod child;
 mod cli;
 mod commands;
 mod control;
 mod data_folder;
-mod job;
 mod progress;
 mod site;
 mod trainer;
@@ -45,13 +45,20 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Serve(options) => block_on(commands::serve(options)),
         Command::Import { store, path } => block_on(commands::import(store.data, path)),
-        Command::Train { store, model } => block_on(commands::train(store.data, model.into())),
+        Command::Train { store, model, training } => {
+            block_on(commands::train(store.data, model, training))
+        }
         Command::User(UserCommand::Add { store, name, admin }) => {
             block_on(commands::add_user(store.data, name, admin))
         }
         Command::Rank(options) => commands::rank(options),
         Command::Score(options) => commands::score(options),
+        Command::Evaluate(options) => commands::evaluate(options),
         Command::Trainer => trainer::child_main(),
+        Command::Console { folder } => {
+            child::confine()?;
+            block_on(async move { Ok(reelgraph_shop::console::child_main(&folder).await?) })
+        }
     }
 }
 

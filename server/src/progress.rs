@@ -1,35 +1,16 @@
-//! What a job says as it goes, and how a terminal shows it.
+//! How a terminal shows what a job says.
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::{Deserialize, Serialize};
+use reelgraph_models::Progress;
+use reelgraph_shop::jobs::Event;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Event {
-    Step { name: String, done: usize, total: usize },
-    Line(String),
-}
-
-pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
-
-impl Event {
-    pub fn step(name: &str, done: usize, total: usize) -> Self {
-        Self::Step { name: name.to_owned(), done, total }
-    }
-}
-
-impl From<reelgraph_models::Progress> for Event {
-    fn from(progress: reelgraph_models::Progress) -> Self {
-        Self::Line(match progress {
-            reelgraph_models::Progress::Started { device, most_epochs } => {
-                format!("Training on {device}, for up to {most_epochs} epochs")
-            }
-            reelgraph_models::Progress::Epoch { number, loss, validation_auc } => {
-                let auc = validation_auc
-                    .map(|auc| format!(", validation AUC {auc:.4}"))
-                    .unwrap_or_default();
-                format!("Epoch {number}: loss {loss:.4}{auc}")
-            }
-        })
+pub fn event(progress: Progress) -> Event {
+    match progress {
+        Progress::Settings(settings) => Event::Settings(settings),
+        Progress::Started { device, most_epochs } => Event::Started { device, most_epochs },
+        Progress::Epoch { number, loss, measure, validation } => {
+            Event::Epoch { number, loss, measure, validation }
+        }
     }
 }
 
@@ -44,6 +25,19 @@ impl Display {
 
     pub fn show(&self, event: Event) {
         match event {
+            Event::Settings(_) => {}
+            Event::Started { device, most_epochs } => {
+                self.show(Event::Line(format!(
+                    "Training on {device}, for up to {most_epochs} epochs"
+                )));
+            }
+            Event::Epoch { number, loss, measure, validation } => {
+                let figure = validation.map(|value| format!(", validation {measure} {value:.4}"));
+                self.show(Event::Line(format!(
+                    "Epoch {number}: loss {loss:.4}{}",
+                    figure.unwrap_or_default()
+                )));
+            }
             Event::Line(line) => self.0.suspend(|| eprintln!("{line}")),
             Event::Step { name, done, total } if done == total => {
                 self.0.suspend(|| eprintln!("{name}: {total}"))

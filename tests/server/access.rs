@@ -40,7 +40,10 @@ pub fn routes(server: &Server) -> Vec<(String, String, Value)> {
 }
 
 fn filled(path: &str) -> String {
-    path.replace("{id}", "ml1").replace("{username}", "first")
+    path.replace("{id}", "ml1")
+        .replace("{username}", "first")
+        .replace("{name}", "first")
+        .replace("{number}", "1")
 }
 
 #[test]

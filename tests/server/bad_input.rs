@@ -29,7 +29,7 @@ fn bad_values_are_refused_by_name() {
         ("PUT /me/ratings/ml1", json!({ "stars": 0 }), 422, "stars"),
         ("PUT /me/ratings/ml1", json!({ "stars": "4" }), 422, "stars"),
         ("PUT /me/ratings/ml1", json!({}), 422, "stars"),
-        ("PUT /me/ratings/ml1", json!({ "stars": 4, "note": "x".repeat(70_000) }), 413, "body"),
+        ("PUT /me/ratings/ml1", json!({ "stars": 4, "note": "x".repeat(300_000) }), 413, "body"),
         ("PUT /me/ratings/ml999", json!({ "stars": 4 }), 404, "id"),
         ("PUT /me/ratings/ml1", Value::Null, 415, "Content-Type"),
         ("POST /me/orders", json!({ "film_id": "ml999", "price_cents": 200 }), 404, "film_id"),
@@ -70,19 +70,26 @@ fn no_route_fails_on_awkward_text() {
         "refresh_token",
         "film_id",
         "code",
+        "title",
+        "name",
+        "query",
+        "model",
     ];
     for text in
         ["'; REMOVE TABLE film; --", "film:ml1", "⟩`\"\\", "\0", "𝔘İ\u{202e}", &"9".repeat(150)]
     {
         let escaped: String = text.bytes().map(|byte| format!("%{byte:02X}")).collect();
-        let mut body = json!({ "stars": 1, "price_cents": 200, "cents": 1, "role": "admin" });
+        let mut body = json!({ "stars": 1, "price_cents": 200, "cents": 1, "role": "admin", "language": "gql", "action": "add_node", "kind": "person" });
         fields.iter().for_each(|field| body[field] = json!(text));
         for (method, path, operation) in
             routes(&server).into_iter().filter(|(_, path, _)| path != "/session")
         {
             let path = format!(
                 "{}?q={escaped}&v={escaped}",
-                path.replace("{id}", &escaped).replace("{username}", &escaped)
+                path.replace("{id}", &escaped)
+                    .replace("{username}", &escaped)
+                    .replace("{name}", &escaped)
+                    .replace("{number}", &escaped)
             );
             let answer = admin.call(
                 &method,

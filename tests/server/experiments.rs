@@ -1,4 +1,4 @@
-//! `rank` and `score`.
+//! `rank`, `score` and `evaluate`.
 
 use std::collections::HashSet;
 
@@ -82,9 +82,34 @@ fn a_failed_run_names_the_cause_and_keeps_the_last_result() {
     workspace.fail("rank nowhere --out out.tsv", "nowhere: cannot open this folder");
     workspace.fail("rank set --out nowhere/out.tsv", "cannot write nowhere/out.tsv");
     workspace.fail("rank set --out out.tsv --set epoks=1", "unknown field `epoks`");
-    workspace
-        .fail("rank set --out out.tsv --model oracle", "possible values: ripplenet, popularity");
+    workspace.fail("rank set --out out.tsv --model oracle", "possible values: default, ripplenet");
     workspace
         .fail("score set --out out.tsv --pairs pairs.tsv", "pairs.tsv, line 2: item_id is missing");
     assert_eq!(workspace.read("out.tsv"), "earlier");
+}
+
+#[test]
+fn evaluate_prints_the_mean_and_spread_as_a_table_and_as_json() {
+    let workspace = dataset(false);
+    workspace.write("settings.toml", "[ease]\nridge = 20.0\n");
+    let table = workspace.succeed(
+        "evaluate set --model ease popularity --seeds 2 --settings settings.toml --out out.json",
+    );
+    let outcomes: serde_json::Value = serde_json::from_str(&workspace.read("out.json")).unwrap();
+    let protocols = crate::harness::column(&outcomes, "/protocol");
+    assert_eq!(protocols, ["ctr", "ctr", "rating", "rating", "random", "random", "cold", "cold"]);
+    let [ease, popularity] = [4, 5].map(|place| &outcomes[place]["measures"][0]);
+    let number = |value: &serde_json::Value| value.as_f64().unwrap();
+    assert!(ease["name"] == "NDCG@10" && number(&ease["mean"]) > 2.0 * number(&popularity["mean"]));
+    assert!(
+        (number(&ease["mean"]) * 2.0 - number(&ease["values"][0]) - number(&ease["values"][1]))
+            .abs()
+            < 1e-9
+    );
+    assert!(
+        table.contains(&format!("{:.4} ± {:.4}", number(&ease["mean"]), number(&ease["spread"]))),
+        "{table}"
+    );
+    workspace.fail("evaluate set --protocol next", "needs timestamps");
+    workspace.fail("evaluate set --protocol cold --model graph-knn --graph none", "needs a graph");
 }

@@ -9,8 +9,22 @@ use crate::harness::Workspace;
 
 pub const FILMS: u32 = 60;
 pub const WATCH_URL: &str = "https://films.example/watch/";
-/// As much of a PNG as tells its size.
-const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x02\0\0\0\x03";
+
+pub fn png(width: u32, height: u32) -> Vec<u8> {
+    let (picture, mut bytes) =
+        (image::GrayImage::from_fn(width, height, |x, y| [(x * y) as u8].into()), Vec::new());
+    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes)).unwrap();
+    bytes
+}
+
+/// A few bytes whose header gives this size.
+pub fn png_claiming(width: u32, height: u32) -> Vec<u8> {
+    let (mut bytes, mut checksum) = (png(1, 1), flate2::Crc::new());
+    bytes[16..24].copy_from_slice(&[width.to_be_bytes(), height.to_be_bytes()].concat());
+    checksum.update(&bytes[12..29]);
+    bytes[29..33].copy_from_slice(&checksum.sum().to_be_bytes());
+    bytes
+}
 
 pub fn is_western(film: u32) -> bool {
     film <= 30
@@ -59,6 +73,6 @@ pub fn write_films(workspace: &Workspace) {
     let mut posters =
         zip::ZipWriter::new(std::fs::File::create(workspace.path("films/posters.zip")).unwrap());
     posters.start_file("posters/1.png", zip::write::SimpleFileOptions::default()).unwrap();
-    posters.write_all(PNG).unwrap();
+    posters.write_all(&png(2, 3)).unwrap();
     posters.finish().unwrap();
 }

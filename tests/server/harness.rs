@@ -137,6 +137,15 @@ impl Server {
         self.sign_in("owner")
     }
 
+    /// As a crash or the kernel would end them.
+    pub fn kill_children(&self) {
+        let listed =
+            Command::new("pgrep").args(["-P", &self.process.id().to_string()]).output().unwrap();
+        for child in String::from_utf8(listed.stdout).unwrap().lines() {
+            kill_process(Pid::from_raw(child.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+        }
+    }
+
     /// Stops it as Ctrl-C does, and returns whether it ended well.
     pub fn interrupt(mut self) -> bool {
         kill_process(Pid::from_child(&self.process), Signal::INT).unwrap();
@@ -154,6 +163,7 @@ pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
     pub text: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Caller {
@@ -165,6 +175,18 @@ impl Caller {
 
     /// `path` starts at the site's root.
     pub fn send(&self, method: &str, path: &str, body: Option<String>) -> Answer {
+        self.exchange(method, path, body.map(|json| ("application/json", json.into_bytes())))
+    }
+
+    pub fn upload(&self, method: &str, path: &str, file: impl Into<Vec<u8>>) -> Answer {
+        self.exchange(
+            method,
+            &format!("/api/v1{path}"),
+            Some(("application/octet-stream", file.into())),
+        )
+    }
+
+    fn exchange(&self, method: &str, path: &str, body: Option<(&str, Vec<u8>)>) -> Answer {
         let config =
             ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
         let agent = config.build().new_agent();
@@ -174,14 +196,15 @@ impl Caller {
             request = request.header(name, value);
         }
         let response = match body {
-            Some(body) => {
-                agent.run(request.header("content-type", "application/json").body(body).unwrap())
+            Some((media_type, body)) => {
+                agent.run(request.header("content-type", media_type).body(body).unwrap())
             }
             None => agent.run(request.body(()).unwrap()),
         };
         let (parts, mut body) = response.unwrap().into_parts();
-        let text = String::from_utf8_lossy(&body.with_config().read_to_vec().unwrap()).into_owned();
-        Answer { status: parts.status.as_u16(), headers: parts.headers, text }
+        let bytes = body.with_config().read_to_vec().unwrap();
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        Answer { status: parts.status.as_u16(), headers: parts.headers, text, bytes }
     }
 
     pub fn page(&self, path: &str) -> Answer {
@@ -240,6 +263,13 @@ impl Answer {
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
+}
+
+/// Waits for something that happens in the background.
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
+    (0..6000).find_map(|_| look().or_else(|| (pause(), None).1)).expect("it never happened")
 }
 
 /// Runs `call` on that many threads, all let go at once.

@@ -3,12 +3,16 @@
 
 mod access;
 mod accounts;
+mod administration;
 mod bad_input;
 mod browsing;
 mod checkout;
 mod commands;
+mod console;
+mod editing;
 mod experiments;
 mod fixture;
 mod harness;
 mod pages;
 mod recommendations;
+mod training;

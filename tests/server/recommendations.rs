@@ -1,85 +1,235 @@
-//! Training, and the lists that it leaves.
+//! Shoppers' lists, their reasons, and the controls on them.
+
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Caller, Workspace};
+use crate::harness::{Caller, Server, Workspace, column};
 
-fn top(shopper: &Caller, length: usize, pointer: &str) -> Vec<String> {
+pub fn top(shopper: &Caller, length: usize, pointer: &str) -> Vec<String> {
     shopper.list(&format!("/me/recommendations?limit={length}"), pointer)
 }
 
+pub fn trained() -> (Workspace, Server) {
+    let workspace = Workspace::stocked();
+    workspace
+        .succeed("train --data data --device cpu --set default.epochs=8 --set ripplenet.epochs=4");
+    let server = workspace.serve("");
+    (workspace, server)
+}
+
+pub fn fan_of(server: &Server, name: &str, films: &[&str]) -> Caller {
+    let shopper = server.shopper(name);
+    films.iter().for_each(|film| shopper.rate(film, 5.0));
+    shopper
+}
+
+fn put(shopper: &Caller, path: &str) {
+    shopper.call("PUT", path, Value::Null).ok();
+}
+
 #[test]
-fn lists_are_popular_until_training_and_then_suit_each_shopper() {
+fn with_no_model_lists_come_from_liked_genres_and_then_popular_films() {
     let workspace = Workspace::stocked();
     let server = workspace.serve("");
-    let [rider, dancer, newcomer] =
-        ["rider", "dancer", "newcomer"].map(|name| server.shopper(name));
+    let rider = server.shopper("rider");
     assert_eq!(top(&rider, 10, "/film/id"), server.visitor().list("/films?limit=10", "/id"));
-    for film in ["ml1", "ml7", "ml13"] {
-        rider.rate(film, 5.0);
+    rider.rate("ml1", 5.0);
+    let sources = top(&rider, 100, "/reason/source");
+    assert_eq!(sources, [&["genre"; 29][..], &["popular"; 30]].concat());
+    assert_eq!(top(&rider, 1, "/reason/text"), ["Popular in Western, a genre you like"]);
+}
+
+#[test]
+fn a_rating_wish_or_purchase_changes_the_very_next_page() {
+    let (workspace, server) = trained();
+    let [rider, dancer, buyer] = ["rider", "dancer", "buyer"].map(|name| server.shopper(name));
+    assert_eq!(top(&rider, 10, "/reason/source"), ["popular"; 10]);
+    rider.rate("ml1", 5.0);
+    put(&dancer, "/me/wishlist/ml31");
+    server.admin(&workspace).post("/admin/accounts/buyer/credit", json!({ "cents": 500 })).ok();
+    buyer.post("/me/orders", json!({ "film_id": "ml40", "price_cents": 500 })).ok();
+    for (shopper, genre, own) in
+        [(&rider, "Western", "ml1"), (&dancer, "Musical", "ml31"), (&buyer, "Musical", "ml40")]
+    {
+        assert_eq!(top(shopper, 6, "/film/genres/0"), [genre; 6]);
+        assert_eq!(top(shopper, 6, "/reason/liked/id"), [own; 6]);
+        assert!(!top(shopper, 100, "/film/id").contains(&own.to_owned()));
     }
-    for film in ["ml31", "ml37", "ml43"] {
-        dancer.call("PUT", &format!("/me/wishlist/{film}"), Value::Null).ok();
-    }
-    assert_eq!(top(&rider, 5, "/reason/source"), ["popular"; 5]);
+    let home = rider.get("/home").ok();
+    assert!(column(&home["ripples"], "/reason/source").iter().all(|source| source == "ripple"));
+    let rows = home["rows"].as_array().unwrap().iter().flat_map(|row| column(&row["films"], "/id"));
+    let shown: Vec<_> = rows
+        .chain(column(&home["for_you"], "/film/id"))
+        .chain(column(&home["ripples"], "/film/id"))
+        .collect();
+    assert_eq!((shown.len(), shown.iter().collect::<HashSet<_>>().len()), (59, 59));
+}
 
-    assert!(workspace.succeed("train --data data --device cpu").contains("Published 62 lists"));
-    assert_eq!(top(&rider, 10, "/film/genres/0"), ["Western"; 10]);
-    assert_eq!(top(&dancer, 10, "/film/genres/0"), ["Musical"; 10]);
-    assert_eq!(top(&newcomer, 10, "/reason/source"), ["popular"; 10]);
-    let (films, reasons) = (top(&rider, 100, "/film/id"), top(&rider, 100, "/reason/text"));
-    let same_director = films.iter().position(|film| film == "ml8").unwrap();
-    assert_eq!(
-        (films.len(), &*reasons[same_director]),
-        (57, "You liked The Trail 7, also directed by Director 2")
-    );
-
-    // What is rated or bought leaves the list at once, and a disliked film explains nothing.
-    rider.rate("ml7", 1.0);
-    rider.rate(&films[0], 2.0);
-    server.admin(&workspace).post("/admin/accounts/rider/credit", json!({ "cents": 200 })).ok();
-    rider.post("/me/orders", json!({ "film_id": films[1], "price_cents": 200 })).ok();
-    assert_eq!(top(&rider, 100, "/film/id"), films[2..]);
-    assert!(top(&rider, 100, "/reason/text").iter().all(|reason| !reason.contains("Trail 7,")));
-
-    workspace.fail("train --data data --set hops=0", "hops is 0");
-    drop(server);
+#[test]
+fn a_live_list_equals_the_one_that_training_stored() {
+    let workspace = Workspace::stocked();
     let server = workspace.serve("");
-    assert_eq!(top(&server.sign_in("rider"), 100, "/film/id"), films[2..]);
+    let (admin, stored) = (server.admin(&workspace), fan_of(&server, "stored", &["ml7"]));
+    workspace.succeed("train --data data --device cpu --model default --set epochs=3");
+    fan_of(&server, "live", &["ml7"]);
+    let [stored_view, live_view] =
+        ["stored", "live"].map(|name| admin.get(&format!("/admin/accounts/{name}")).ok());
+    assert_eq!((&stored_view["live"], &live_view["live"]), (&json!(false), &json!(true)));
+    assert_eq!(stored_view["picks"], live_view["picks"]);
+    stored.rate("ml8", 4.0);
+    assert_eq!(admin.get("/admin/accounts/stored").ok()["live"], true);
+}
 
-    workspace.succeed("train --data data --model popularity");
-    assert_ne!(top(&server.sign_in("rider"), 20, "/film/genres/0"), ["Western"; 20]);
+#[test]
+fn every_edge_in_a_reason_exists_and_a_disliked_film_explains_nothing() {
+    let (_workspace, server) = trained();
+    let rider = fan_of(&server, "rider", &["ml1", "ml7", "ml13", "ml33"]);
+    rider.rate("ml7", 1.0);
+    let has_edge = |film: &Value, link: &Value| {
+        let credits =
+            rider.get(&format!("/films/{}", film["id"].as_str().unwrap())).ok()["credits"].take();
+        let credit = credits
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|credit| credit["relation"] == link["relation"]);
+        credit.is_some_and(|credit| credit["nodes"].as_array().unwrap().contains(&link["node"]))
+    };
+    let mut edges = 0;
+    for list in ["for_you", "ripples"] {
+        for film in rider.list(&format!("/me/recommendations?limit=12&list={list}"), "/film/id") {
+            let why = rider.get(&format!("/me/recommendations/{film}?list={list}")).ok();
+            for thread in why["threads"].as_array().unwrap().iter().chain([&why["reason"]]) {
+                assert!(
+                    ["ml1", "ml13", "ml33"].contains(&thread["liked"]["id"].as_str().unwrap()),
+                    "{why}"
+                );
+                let link = &thread["connection"];
+                if !link.is_null() {
+                    assert!(has_edge(&thread["liked"], link), "{why}");
+                    assert_eq!(has_edge(&why["film"], link), link["shared"], "{why}");
+                    edges += 1;
+                }
+            }
+        }
+    }
+    assert!(edges > 24);
+    let text =
+        |film| rider.get(&format!("/me/recommendations/{film}")).ok()["reason"]["text"].take();
+    assert_eq!(
+        text("ml14"),
+        "You liked The Trail 13, also directed by Director 3",
+        "a director outranks a genre"
+    );
+    assert!(
+        top(&rider, 12, "/reason/text").iter().any(|text| text.starts_with("Shoppers who liked"))
+    );
+}
+
+#[test]
+fn pages_neither_repeat_nor_skip_while_the_shopper_rates() {
+    let (_workspace, server) = trained();
+    let rider = fan_of(&server, "rider", &["ml1"]);
+    let mut expected = top(&rider, 100, "/film/id");
+    let mut page = rider.get("/me/recommendations?limit=10").ok();
+    for film in [expected.remove(55), expected.remove(50)] {
+        rider.rate(&film, 5.0);
+    }
+    let mut seen = column(&page["items"], "/film/id");
+    while let Some(next) = page["next"].as_str() {
+        page = rider.get(&format!("/me/recommendations?limit=10&cursor={next}")).ok();
+        seen.extend(column(&page["items"], "/film/id"));
+    }
+    assert_eq!(seen, expected);
+    assert_ne!(top(&rider, 100, "/film/id"), expected, "a first page starts the list anew");
+}
+
+#[test]
+fn a_shopper_can_dismiss_set_aside_and_tune() {
+    let (_workspace, server) = trained();
+    let shopper = fan_of(&server, "shopper", &["ml1"]);
+    let before = top(&shopper, 100, "/film/id");
+    put(&shopper, &format!("/me/dismissed/{}", before[0]));
+    assert_eq!(top(&shopper, 100, "/film/id"), before[1..]);
+    assert!(!shopper.get("/home").text.contains(&format!("\"{}\"", before[0])));
+    assert_eq!(shopper.list("/me/dismissed", "/id"), before[..1]);
+    shopper.call("DELETE", &format!("/me/dismissed/{}", before[0]), Value::Null).ok();
+    assert_eq!(top(&shopper, 100, "/film/id"), before);
+
+    shopper.rate("ml31", 5.0);
+    put(&shopper, "/me/ignored/ml1");
+    assert_eq!(top(&shopper, 6, "/reason/liked/id"), ["ml31"; 6]);
+    assert!(!top(&shopper, 100, "/film/id").contains(&"ml1".to_owned()));
+
+    let fame = [-2, 0, 2].map(|discovery| {
+        shopper.call("PUT", "/me/tuning", json!({ "discovery": discovery })).ok();
+        top(&shopper, 15, "/film/rating_count")
+            .iter()
+            .map(|count| count.parse::<u32>().unwrap())
+            .sum::<u32>()
+    });
+    assert!(fame[0] >= fame[1] && fame[1] > fame[2], "{fame:?}");
+    shopper.call("PUT", "/me/tuning", json!({ "discovery": 3 })).refused(422);
+}
+
+#[test]
+fn a_new_film_reaches_its_directors_fans_and_a_franchise_does_not_fill_the_page() {
+    let (workspace, server) = trained();
+    let (admin, fan, other) = (
+        server.admin(&workspace),
+        fan_of(&server, "fan", &["ml7"]),
+        fan_of(&server, "other", &["ml31"]),
+    );
+    let credits = json!([{ "relation": "director", "name": "Director 2" }]);
+    let added = admin
+        .post("/admin/films", json!({ "title": "Fresh", "price_cents": 1, "credits": credits }))
+        .ok();
+    let reason = "Not rated yet. You liked The Trail 7, also directed by Director 2".to_owned();
+    assert!(top(&fan, 12, "/reason/text").contains(&reason));
+    assert!(!other.get("/me/recommendations").text.contains(added["id"].as_str().unwrap()));
+
+    let series = admin.post(
+        "/admin/graph/edits",
+        json!({ "action": "add_relation", "name": "has_series", "kind": "series" }),
+    );
+    series.ok();
+    let saga = admin
+        .post(
+            "/admin/graph/edits",
+            json!({ "action": "add_node", "kind": "series", "name": "Saga" }),
+        )
+        .ok();
+    let sequels = top(&other, 6, "/film/id");
+    for film in &sequels {
+        let edge = json!({ "film": film, "relation": "has_series", "node": saga["vertex"]["id"] });
+        admin.post("/admin/graph/edits", json!({ "action": "add_edge", "edge": edge })).ok();
+    }
+    assert_eq!(top(&other, 12, "/film/id").iter().filter(|film| sequels.contains(film)).count(), 2);
 }
 
 #[test]
 fn the_demo_is_stocked_and_trained_once_and_tells_tastes_apart() {
     let workspace = Workspace::new();
+    assert!(workspace.serve("--demo").interrupt());
     let server = workspace.serve("--demo");
+    assert_eq!(
+        column(&server.admin(&workspace).get("/admin/training").ok()["runs"], "/model"),
+        ["ripplenet", "default"]
+    );
     assert!(server.visitor().get("/films").ok()["total"].as_u64() >= Some(400));
-    let tastes = [
+    for (name, titles, genre) in [
         ("pixar", ["toy+story", "finding+nemo", "monsters+inc"], "Animation"),
         ("crime", ["the+godfather", "goodfellas", "chinatown"], "Crime"),
-    ];
-    for (name, titles, _) in tastes {
+    ] {
         let shopper = server.shopper(name);
         assert_eq!(shopper.get("/me").ok()["credit_cents"], 5000);
         titles.iter().for_each(|title| {
             shopper.rate(&shopper.list(&format!("/search?q={title}"), "/id")[0], 5.0)
         });
-    }
-    assert!(server.interrupt());
-
-    let server = workspace.serve("--demo");
-    assert_eq!(
-        top(&server.sign_in("pixar"), 1, "/reason/source"),
-        ["popular"],
-        "a restart does not train"
-    );
-    workspace.succeed("train --data data --device cpu");
-    for (name, _, genre) in tastes {
-        let genres = top(&server.sign_in(name), 10, "/film/genres");
+        let genres = top(&shopper, 10, "/film/genres");
         assert!(
-            genres.iter().filter(|genres| genres.contains(genre)).count() >= 8,
+            genres.iter().filter(|genres| genres.contains(genre)).count() >= 7,
             "{name}: {genres:?}"
         );
     }

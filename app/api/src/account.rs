@@ -1,6 +1,6 @@
 //! Accounts and signing in.
 
-use crate::{AccountId, Cents, Code, Film, LedgerEntry, Order, Problem, RatedFilm};
+use crate::{AccountId, Cents, Code, Film, LedgerEntry, Order, Problem, RatedFilm, Tuning};
 
 crate::wire! {
     #[derive(Copy, Eq)]
@@ -69,6 +69,9 @@ crate::wire! {
         pub account: Account,
         pub ratings: Vec<RatedFilm>,
         pub wishlist: Vec<Film>,
+        pub dismissed: Vec<Film>,
+        pub ignored: Vec<Film>,
+        pub tuning: Tuning,
         pub orders: Vec<Order>,
         pub ledger: Vec<LedgerEntry>,
         pub recommended: Vec<Film>,

@@ -15,7 +15,7 @@ impl Client {
 }
 
 impl Transport for Fetch {
-    fn send(&self, request: Request<String>) -> Reply {
+    fn send(&self, request: Request<Vec<u8>>) -> Reply {
         // A page has one thread, so the future never really crosses to another.
         Box::pin(SendWrapper::new(async {
             fetch(request).await.map_err(|error| error.to_string())
@@ -23,10 +23,12 @@ impl Transport for Fetch {
     }
 }
 
-async fn fetch(request: Request<String>) -> Result<Response<Vec<u8>>, Box<dyn std::error::Error>> {
+async fn fetch(request: Request<Vec<u8>>) -> Result<Response<Vec<u8>>, Box<dyn std::error::Error>> {
     let builder = RequestBuilder::new(&request.uri().to_string()).method(request.method().clone());
     let outgoing = match request.headers().get(CONTENT_TYPE) {
-        Some(kind) => builder.header(CONTENT_TYPE.as_str(), kind.to_str()?).body(request.body())?,
+        Some(kind) => builder
+            .header(CONTENT_TYPE.as_str(), kind.to_str()?)
+            .body(js_sys::Uint8Array::from(&request.body()[..]))?,
         None => builder.build()?,
     };
     let reply = outgoing.send().await?;

@@ -16,6 +16,9 @@ crate::wire! {
         pub poster_url: String,
         pub rating_average: Option<f32>,
         pub rating_count: u32,
+        /// No longer on sale.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub withdrawn: bool,
     }
 
     pub struct FilmDetails {

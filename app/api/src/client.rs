@@ -12,13 +12,13 @@ pub type Reply = Pin<Box<dyn Future<Output = Result<Response<Vec<u8>>, String>> 
 /// Carries a request to the API: over the network in a browser, and by a call while the server
 /// renders a page.
 pub trait Transport: Send + Sync {
-    fn send(&self, request: Request<String>) -> Reply;
+    fn send(&self, request: Request<Vec<u8>>) -> Reply;
 }
 
 #[derive(Clone)]
 pub struct Client(Arc<dyn Transport>);
 
-type Answer<T> = Result<T, Problem>;
+pub(crate) type Answer<T> = Result<T, Problem>;
 
 impl Client {
     pub fn new(transport: impl Transport + 'static) -> Self {
@@ -77,8 +77,28 @@ impl Client {
         self.get(format!("/search?{}&{}", query(search), query(page))).await
     }
 
-    pub async fn recommendations(&self, page: &PageQuery) -> Answer<Page<Recommendation>> {
-        self.get(format!("/me/recommendations?{}", query(page))).await
+    pub async fn recommendations(
+        &self,
+        list: ListQuery,
+        page: &PageQuery,
+    ) -> Answer<Page<Recommendation>> {
+        self.get(format!("/me/recommendations?{}&{}", query(&list), query(page))).await
+    }
+
+    pub async fn why(&self, list: ListQuery, film: &FilmId) -> Answer<Why> {
+        self.get(format!("/me/recommendations/{}?{}", segment(film.as_str()), query(&list))).await
+    }
+
+    pub async fn starters(&self, page: &PageQuery) -> Answer<Page<Film>> {
+        self.get(format!("/me/starters?{}", query(page))).await
+    }
+
+    pub async fn tuning(&self) -> Answer<Tuning> {
+        self.get("/me/tuning".into()).await
+    }
+
+    pub async fn tune(&self, tuning: Tuning) -> Answer<()> {
+        self.call(Method::PUT, "/me/tuning".into(), Some(tuning)).await
     }
 
     pub async fn standing(&self, film: &FilmId) -> Answer<Standing> {
@@ -96,13 +116,13 @@ impl Client {
         self.call(method, path, stars.map(|stars| Rate { stars })).await
     }
 
-    pub async fn wishlist(&self, page: &PageQuery) -> Answer<Page<Film>> {
-        self.get(format!("/me/wishlist?{}", query(page))).await
+    pub async fn marked(&self, mark: Mark, page: &PageQuery) -> Answer<Page<Film>> {
+        self.get(format!("/me/{}?{}", mark.path(), query(page))).await
     }
 
-    pub async fn wish(&self, film: &FilmId, wanted: bool) -> Answer<()> {
+    pub async fn mark(&self, mark: Mark, film: &FilmId, wanted: bool) -> Answer<()> {
         let method = if wanted { Method::PUT } else { Method::DELETE };
-        self.call(method, format!("/me/wishlist/{}", segment(film.as_str())), NO_BODY).await
+        self.call(method, format!("/me/{}/{}", mark.path(), segment(film.as_str())), NO_BODY).await
     }
 
     pub async fn buy(&self, purchase: &Purchase) -> Answer<Order> {
@@ -125,43 +145,42 @@ impl Client {
         self.call(Method::POST, "/me/gift-codes".into(), Some(code)).await
     }
 
-    pub async fn grant_credit(&self, username: &str, amount: &Amount) -> Answer<Account> {
-        let path = format!("/admin/accounts/{}/credit", segment(username));
-        self.call(Method::POST, path, Some(amount)).await
-    }
-
-    pub async fn issue_gift_code(&self, amount: &Amount) -> Answer<GiftCode> {
-        self.call(Method::POST, "/admin/gift-codes".into(), Some(amount)).await
-    }
-
-    async fn get<T: DeserializeOwned>(&self, path: String) -> Answer<T> {
+    pub(crate) async fn get<T: DeserializeOwned>(&self, path: String) -> Answer<T> {
         self.call(Method::GET, path, NO_BODY).await
     }
 
-    async fn call<T: DeserializeOwned>(
+    pub(crate) async fn call<T: DeserializeOwned>(
         &self,
         method: Method,
         path: String,
         body: Option<impl Serialize>,
     ) -> Answer<T> {
-        let body = body.map(|body| serde_json::to_string(&body).expect("wire types serialise"));
-        let reply = self.exchange(method, path, body).await?;
-        // A reply with no content reads as `()`.
-        serde_json::from_slice(if reply.is_empty() { b"null" } else { &reply }).map_err(unreachable)
+        let json =
+            |body| ("application/json", serde_json::to_vec(&body).expect("wire types serialise"));
+        read(&self.exchange(method, path, body.map(json)).await?)
+    }
+
+    pub(crate) async fn upload<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: String,
+        file: Vec<u8>,
+    ) -> Answer<T> {
+        read(&self.exchange(method, path, Some(("application/octet-stream", file))).await?)
     }
 
     async fn exchange(
         &self,
         method: Method,
         path: String,
-        body: Option<String>,
+        body: Option<(&str, Vec<u8>)>,
     ) -> Answer<Vec<u8>> {
-        let mut request = Request::builder().method(method).uri(format!("{PREFIX}{path}"));
-        if body.is_some() {
-            request = request.header(CONTENT_TYPE, "application/json");
-        }
-        let request = (request.body(body.unwrap_or_default()))
-            .map_err(|error| Problem::new(Code::Malformed, error.to_string()))?;
+        let request = Request::builder().method(method).uri(format!("{PREFIX}{path}"));
+        let request = match body {
+            Some((media_type, body)) => request.header(CONTENT_TYPE, media_type).body(body),
+            None => request.body(Vec::new()),
+        };
+        let request = request.map_err(|error| Problem::new(Code::Malformed, error.to_string()))?;
         let response = self.0.send(request).await.map_err(unreachable)?;
         if response.status().is_success() {
             return Ok(response.into_body());
@@ -171,17 +190,22 @@ impl Client {
     }
 }
 
-const NO_BODY: Option<()> = None;
+/// A reply with no content reads as `()`.
+fn read<T: DeserializeOwned>(reply: &[u8]) -> Answer<T> {
+    serde_json::from_slice(if reply.is_empty() { b"null" } else { reply }).map_err(unreachable)
+}
+
+pub(crate) const NO_BODY: Option<()> = None;
 
 fn unreachable(cause: impl std::fmt::Display) -> Problem {
     Problem::new(Code::Unavailable, format!("the store did not answer: {cause}"))
 }
 
-fn query(parameters: &impl Serialize) -> String {
+pub(crate) fn query(parameters: &impl Serialize) -> String {
     serde_urlencoded::to_string(parameters).expect("queries are flat")
 }
 
-fn segment(text: &str) -> impl std::fmt::Display {
+pub(crate) fn segment(text: &str) -> impl std::fmt::Display {
     const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-');
     percent_encoding::utf8_percent_encode(text, RESERVED)
 }

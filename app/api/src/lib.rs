@@ -1,6 +1,7 @@
 //! The API's wire types, the rules that both ends check them by, and the one typed client.
 
 mod account;
+mod admin;
 #[cfg(target_arch = "wasm32")]
 mod browser;
 mod catalogue;
@@ -13,8 +14,10 @@ mod problem;
 mod recommendation;
 mod shopping;
 mod stars;
+mod text;
 
 pub use account::*;
+pub use admin::*;
 pub use catalogue::*;
 pub use cents::Cents;
 pub use client::{Client, Reply, Transport};
@@ -25,6 +28,7 @@ pub use problem::{Code, Problem};
 pub use recommendation::*;
 pub use shopping::*;
 pub use stars::Stars;
+pub use text::*;
 
 pub const PREFIX: &str = "/api/v1";
 

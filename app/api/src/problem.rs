@@ -23,6 +23,11 @@ crate::wire! {
         UsernameTaken,
         PriceChanged,
         LastAdmin,
+        Withdrawn,
+        Conflict,
+        BadQuery,
+        ReadOnly,
+        QueryStopped,
         NotEnoughCredit,
         TooLarge,
         NotJson,
@@ -48,17 +53,24 @@ impl Code {
     pub fn status(self) -> StatusCode {
         match self {
             Self::Malformed => StatusCode::BAD_REQUEST,
-            Self::Invalid | Self::BadUsername | Self::WeakPassword => {
-                StatusCode::UNPROCESSABLE_ENTITY
-            }
+            Self::Invalid
+            | Self::BadUsername
+            | Self::WeakPassword
+            | Self::BadQuery
+            | Self::QueryStopped => StatusCode::UNPROCESSABLE_ENTITY,
             Self::SignInNeeded | Self::WrongCredentials => StatusCode::UNAUTHORIZED,
             Self::WrongPassword
             | Self::AdminOnly
             | Self::PasswordChangeNeeded
+            | Self::ReadOnly
             | Self::CrossSite => StatusCode::FORBIDDEN,
             Self::NotFound | Self::UnknownGiftCode => StatusCode::NOT_FOUND,
             Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-            Self::UsernameTaken | Self::PriceChanged | Self::LastAdmin => StatusCode::CONFLICT,
+            Self::UsernameTaken
+            | Self::PriceChanged
+            | Self::LastAdmin
+            | Self::Withdrawn
+            | Self::Conflict => StatusCode::CONFLICT,
             Self::NotEnoughCredit => StatusCode::PAYMENT_REQUIRED,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::NotJson => StatusCode::UNSUPPORTED_MEDIA_TYPE,

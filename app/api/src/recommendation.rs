@@ -1,6 +1,8 @@
-//! Recommendations and the home page's rows.
+//! Recommendations, their reasons, and the home page's rows.
 
-use crate::{Film, Node};
+use serde::{Deserialize, Serialize};
+
+use crate::{Film, FilmId, Node};
 
 crate::wire! {
     pub struct Recommendation {
@@ -12,29 +14,84 @@ crate::wire! {
         /// In English.
         pub text: String,
         pub source: Source,
+        /// The film of the shopper's that the text names.
+        pub liked: Option<FilmName>,
+        /// The fact of the graph that the text names.
         pub connection: Option<Connection>,
     }
 
+    /// What put a film in the list.
     #[derive(Copy, Eq)]
     #[serde(rename_all = "snake_case")]
     pub enum Source {
-        /// The list that training stored for this shopper.
+        /// The model, from what other shoppers like.
+        Shoppers,
+        /// The model, from what films share in the graph.
+        Graph,
+        /// RippleNet's attention to paths from the shopper's likes.
+        Ripple,
+        /// A model that cannot say which likes counted.
         Model,
+        /// Nobody has rated it, and it shares a maker with a liked film.
+        New,
+        /// A popular film of a genre that the shopper likes.
+        Genre,
         Popular,
     }
 
-    /// Something that the film has in common with one that the shopper likes. It is a fact of the
-    /// graph, and need not be why the model picked the film.
-    pub struct Connection {
-        pub liked_title: String,
-        pub relation: String,
-        pub node: Node,
+    pub struct FilmName {
+        pub id: FilmId,
+        pub title: String,
     }
 
-    /// No film appears twice.
+    /// An edge from a liked film.
+    pub struct Connection {
+        pub relation: String,
+        pub node: Node,
+        /// The recommended film has the same edge.
+        pub shared: bool,
+    }
+
+    /// All that can be said of one recommendation.
+    pub struct Why {
+        pub film: Film,
+        pub reason: Reason,
+        /// The weightiest first.
+        pub threads: Vec<Thread>,
+    }
+
+    /// How one liked film bears on a recommendation. Under RippleNet this is a path that the model
+    /// attended to. Under any other, `connection` is a fact of the graph and need not be the cause.
+    pub struct Thread {
+        pub liked: FilmName,
+        /// Its part of what the shopper's likes added to the score, or of RippleNet's attention.
+        pub share: Option<f32>,
+        pub connection: Option<Connection>,
+        /// Where RippleNet's path went on to.
+        pub onward: Option<FilmName>,
+    }
+
+    #[derive(Copy, Default, Eq, Hash)]
+    #[serde(rename_all = "snake_case")]
+    pub enum List {
+        #[default]
+        ForYou,
+        /// RippleNet's own row.
+        Ripples,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct Tuning {
+        /// From -2, for the most familiar films, to 2, for the most obscure.
+        #[cfg_attr(feature = "openapi", schema(minimum = -2, maximum = 2))]
+        pub discovery: i8,
+    }
+
+    /// No film appears twice, and none that the shopper has rated, owns or has dismissed.
     pub struct Home {
         /// Empty for a visitor.
         pub for_you: Vec<Recommendation>,
+        pub ripples: Vec<Recommendation>,
         pub rows: Vec<Row>,
     }
 
@@ -50,5 +107,33 @@ crate::wire! {
         Newest,
         Discover,
         Genre { genre: Node },
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct ListQuery {
+    #[cfg_attr(feature = "openapi", param(inline))]
+    pub list: Option<List>,
+}
+
+/// What a shopper can say of a film, other than a rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Wish,
+    /// "Not interested": never recommend it.
+    Dismissed,
+    /// Recommend nothing because of it.
+    Ignored,
+}
+
+impl Mark {
+    /// Under `/me`.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Wish => "wishlist",
+            Self::Dismissed => "dismissed",
+            Self::Ignored => "ignored",
+        }
     }
 }

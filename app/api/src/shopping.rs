@@ -20,6 +20,10 @@ crate::wire! {
         pub stars: Option<Stars>,
         pub wishlisted: bool,
         pub owned: bool,
+        /// Never to be recommended.
+        pub dismissed: bool,
+        /// Left out of what recommendations are made from.
+        pub ignored: bool,
         /// Given to owners only.
         pub watch_url: Option<String>,
     }

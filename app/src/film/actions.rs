@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures::lock::Mutex;
 use leptos::{html, prelude::*, task::spawn_local};
 use leptos_router::hooks::use_navigate;
-use reelgraph_api::{Client, Film, FilmId, Problem, Standing, Stars};
+use reelgraph_api::{Client, Film, FilmId, Mark, Problem, Standing, Stars};
 
 use super::{
     purchase::PurchaseDialog,
@@ -15,6 +15,7 @@ use crate::{
     intent::Intent,
     language::{fill, texts},
     location::film_link,
+    recommendations::use_mark,
     session::{Visit, sign_in_link},
     widgets::Icon,
 };
@@ -32,7 +33,10 @@ pub fn Actions(
         NodeRef::<html::Dialog>::new(),
         RwSignal::new(film.price_cents),
     );
-    let first_stars = standing.stars;
+    let (first_stars, withdrawn) = (standing.stars, film.withdrawn);
+    let [ignored, dismissed] =
+        [(Mark::Ignored, standing.ignored), (Mark::Dismissed, standing.dismissed)]
+            .map(|(mark, marked)| use_mark(mark, film.id.clone(), marked));
     let saver = Saver::new(film.id.clone(), standing);
     let standing = RwSignal::from(saver.shown.clone());
 
@@ -54,8 +58,7 @@ pub fn Actions(
         let saver = saver.clone();
         spawn_local(async move {
             if let Err(problem) = saver.save(&visit.client()).await {
-                visit.take_note(&problem);
-                visit.notice.set(Some(t.problem(&problem)));
+                visit.complain(t, &problem);
             }
         });
     });
@@ -93,6 +96,7 @@ pub fn Actions(
             <a class="button" href="/library">{Icon::Library.view()}{t.in_library}</a>
         }
         .into_any(),
+        (false, _) if withdrawn => view! { <p class="callout">{t.withdrawn}</p> }.into_any(),
         (false, _) => view! {
             <button class="button primary" disabled=waiting on:click=move |_| act.run(Intent::Buy)>
                 {move || fill(t.buy_for, &[&price.get()])}
@@ -116,12 +120,30 @@ pub fn Actions(
             </a>
         }
     });
+    let counts_for_taste =
+        Memo::new(move |_| standing.with(|own| own.stars.is_some() || own.wishlisted || own.owned));
+    let say = move || {
+        let ((marked, toggle), label) = if counts_for_taste.get() {
+            (ignored, t.ignore_this)
+        } else {
+            (dismissed, t.dismiss_this)
+        };
+        visit.signed_in.get().then(|| {
+            view! {
+                <label class="check">
+                    <input type="checkbox" checked=marked prop:checked=marked disabled=waiting on:change=move |_| toggle.run(()) />
+                    {label}
+                </label>
+            }
+        })
+    };
     view! {
         <div class="buttons">{buttons}{trailer}</div>
         <div class="ratings">
             <StarPicker stars choose=Callback::new(move |stars| act.run(Intent::Rate(stars))) />
             <Histogram counts />
         </div>
+        {say}
         <PurchaseDialog film dialog price standing />
     }
 }
@@ -150,7 +172,7 @@ impl Saver {
                 saved.stars = wanted.stars;
             }
             if wanted.wishlisted != saved.wishlisted {
-                client.wish(&self.film, wanted.wishlisted).await?;
+                client.mark(Mark::Wish, &self.film, wanted.wishlisted).await?;
                 saved.wishlisted = wanted.wishlisted;
             }
             Ok(())

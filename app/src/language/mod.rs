@@ -43,8 +43,12 @@ impl Language {
     }
 }
 
+pub fn language() -> Language {
+    expect_context::<Preferences>().language
+}
+
 pub fn texts() -> &'static Texts {
-    match expect_context::<Preferences>().language {
+    match language() {
         Language::English => &english::TEXTS,
         Language::Chinese => &chinese::TEXTS,
     }
@@ -78,13 +82,32 @@ impl Texts {
 
     pub fn reason(&self, reason: &Reason) -> String {
         let Some(translated) = &self.reasons else { return reason.text.clone() };
-        match (&reason.connection, reason.source) {
-            (Some(link), _) => fill(
-                translated.connection,
-                &[&link.liked_title, &self.term(&link.relation), &self.term(&link.node.name)],
-            ),
-            (None, Source::Model) => translated.model.to_owned(),
-            (None, Source::Popular) => translated.popular.to_owned(),
+        let Some(liked) = &reason.liked else {
+            return if reason.source == Source::Popular {
+                translated.popular
+            } else {
+                translated.model
+            }
+            .to_owned();
+        };
+        let Some(link) = &reason.connection else {
+            return fill(
+                if reason.source == Source::Shoppers {
+                    translated.shoppers
+                } else {
+                    translated.liked
+                },
+                &[&liked.title],
+            );
+        };
+        let node = self.term(&link.node.name);
+        let shared =
+            fill(translated.connection, &[&liked.title, &self.term(&link.relation), &node]);
+        match reason.source {
+            Source::Genre => fill(translated.genre, &[&node]),
+            Source::New => fill(translated.new, &[&shared]),
+            _ if !link.shared => fill(translated.rippled, &[&liked.title, &node]),
+            _ => shared,
         }
     }
 
@@ -98,7 +121,8 @@ impl Texts {
             Code::AdminOnly => self.admins_only_text,
             Code::PasswordChangeNeeded => self.must_choose_password,
             Code::NotFound if problem.field.as_deref() == Some("username") => self.no_such_account,
-            Code::NotFound => self.not_found,
+            Code::NotFound => self.gone,
+            Code::Withdrawn => self.withdrawn,
             Code::UnknownGiftCode => self.unknown_gift_code,
             Code::UsernameTaken => self.username_taken,
             Code::PriceChanged => self.price_changed,
@@ -109,6 +133,10 @@ impl Texts {
             Code::Internal => self.server_fault,
             Code::Malformed
             | Code::Invalid
+            | Code::Conflict
+            | Code::BadQuery
+            | Code::ReadOnly
+            | Code::QueryStopped
             | Code::CrossSite
             | Code::MethodNotAllowed
             | Code::TooLarge
@@ -122,6 +150,14 @@ impl Texts {
 pub struct ReasonTexts {
     /// The liked film, the relation and the node.
     connection: &'static str,
+    /// The liked film and the node.
+    rippled: &'static str,
+    /// These two take the liked film.
+    shoppers: &'static str,
+    liked: &'static str,
+    genre: &'static str,
+    /// Takes the connection.
+    new: &'static str,
     model: &'static str,
     popular: &'static str,
 }

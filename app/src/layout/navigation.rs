@@ -11,7 +11,7 @@ pub fn Navigation(pinned: RwSignal<bool>) -> impl IntoView {
     let entry = move |(href, icon, label): (&'static str, Icon, &'static str)| {
         view! {
             <li>
-                <a href=href aria-current=move || (path.get() == href).then_some("page")>
+                <a href=href aria-current=move || (path.get() == href || ["/admin", "/for-you"].contains(&href) && path.get().starts_with(href)).then_some("page")>
                     {icon.view()}
                     <span>{label}</span>
                 </a>

@@ -3,7 +3,7 @@
 mod orders;
 
 use leptos::prelude::*;
-use reelgraph_api::{Page, RatedFilm, Recommendation, Source};
+use reelgraph_api::{Mark, Page, RatedFilm};
 
 pub use self::orders::OrdersPage;
 use crate::{
@@ -12,11 +12,7 @@ use crate::{
     widgets::{Empty, Heading, film_card, film_grid},
 };
 
-pub fn recommendation_card(pick: Recommendation) -> AnyView {
-    film_card(pick.film, Some(texts().reason(&pick.reason)))
-}
-
-fn grid_or_empty<T>(
+pub fn grid_or_empty<T>(
     page: Page<T>,
     empty_text: &'static str,
     card: impl Fn(T) -> AnyView,
@@ -35,23 +31,10 @@ fn nothing_yet(text: &'static str) -> AnyView {
 }
 
 #[component]
-pub fn ForYouPage() -> impl IntoView {
-    let t = texts();
-    let picks =
-        fetch(use_page(), |client, page| async move { client.recommendations(&page).await });
-    let show = move |page: Page<Recommendation>| {
-        let untrained = page.previous.is_none()
-            && page.items.first().is_some_and(|pick| pick.reason.source == Source::Popular);
-        let note = untrained.then(|| view! { <p class="callout">{t.for_you_untrained}</p> });
-        (note, grid_or_empty(page, t.no_films_yet_text, recommendation_card))
-    };
-    (view! { <Heading text=t.for_you /> }, loaded(picks, show))
-}
-
-#[component]
 pub fn WishlistPage() -> impl IntoView {
     let t = texts();
-    let films = fetch(use_page(), |client, page| async move { client.wishlist(&page).await });
+    let films =
+        fetch(use_page(), |client, page| async move { client.marked(Mark::Wish, &page).await });
     (
         view! { <Heading text=t.wishlist /> },
         loaded(films, move |page| {

@@ -14,6 +14,10 @@ pub fn Poster(url: String) -> impl IntoView {
 
 /// `note` is a line under the card, such as why it is recommended.
 pub fn film_card(film: Film, note: Option<String>) -> AnyView {
+    film_card_with(film, note, ().into_any())
+}
+
+pub fn film_card_with(film: Film, note: Option<String>, controls: AnyView) -> AnyView {
     let rating = film
         .rating_average
         .map(|average| view! { <span class="average">{format!("★ {average:.1}")}</span> });
@@ -28,6 +32,7 @@ pub fn film_card(film: Film, note: Option<String>) -> AnyView {
                 <span class="price">{film.price_cents.to_string()}</span>
             </p>
             {note.map(|note| view! { <p class="note">{note}</p> })}
+            {controls}
         </li>
     }
     .into_any()

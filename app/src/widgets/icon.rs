@@ -19,6 +19,7 @@ pub enum Icon {
     Play,
     Left,
     Right,
+    Close,
 }
 
 impl Icon {
@@ -43,6 +44,7 @@ impl Icon {
             Self::Pin => "M8 3h8M9.5 3v6L6 14h12l-3.5-5V3M12 14v7",
             Self::Play => "M8 5l11 7-11 7z",
             Self::Left => "M14.5 6l-6 6 6 6",
+            Self::Close => "M7 7l10 10M17 7L7 17",
             Self::Right => "M9.5 6l6 6-6 6",
         };
         view! {

@@ -1,8 +1,10 @@
 //! Small parts that many pages use.
 
+mod files;
 mod films;
 mod form;
 mod icon;
+mod suggestions;
 mod table;
 
 use leptos::prelude::*;
@@ -10,9 +12,11 @@ use leptos_meta::Title;
 use reelgraph_api::Page;
 
 pub use self::{
-    films::{Poster, Shelf, film_card, film_grid},
+    files::{read_file, take_files},
+    films::{Poster, Shelf, film_card, film_card_with, film_grid},
     form::{Field, Form, Submitted},
     icon::Icon,
+    suggestions::Suggestions,
     table::{date, table},
 };
 use crate::{language::texts, location::use_link_with, session::Visit};
@@ -55,7 +59,7 @@ pub fn Empty(
     }
 }
 
-fn pager<T>(page: &Page<T>) -> AnyView {
+pub fn pager<T>(page: &Page<T>) -> AnyView {
     let (t, link_with) = (texts(), use_link_with());
     let step = |cursor: &Option<String>, label: &'static str, rel: &'static str| {
         cursor.as_ref().map(|cursor| view! { <a class="button" rel=rel href=link_with("cursor", cursor)>{label}</a> })

@@ -2,7 +2,7 @@
 
 use axum::{
     body::Bytes,
-    extract::{self, FromRequest, FromRequestParts, Request},
+    extract::{self, DefaultBodyLimit, FromRequest, FromRequestParts, Request},
     http::{StatusCode, header::CONTENT_TYPE, request::Parts},
 };
 use reelgraph_api::{Code, Problem};
@@ -12,6 +12,8 @@ use crate::failure::Failure;
 
 /// A JSON body.
 pub struct Body<T>(pub T);
+/// A file as the whole body, of under that many megabytes.
+pub struct Upload<const MEGABYTES: usize>(pub Bytes);
 pub struct Query<T>(pub T);
 pub struct Path<T>(pub T);
 
@@ -39,20 +41,32 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
         {
             return Err(Problem::new(Code::NotJson, "Content-Type must be application/json").into());
         }
-        let bytes =
-            Bytes::from_request(request, state).await.map_err(|rejection| {
-                match rejection.status() {
-                    StatusCode::PAYLOAD_TOO_LARGE => {
-                        Problem::in_field(Code::TooLarge, "body", "must be at most 64 KB")
-                    }
-                    _ => Problem::new(Code::Malformed, rejection.body_text()),
-                }
-            })?;
+        let bytes = whole_body(request, state, "must be at most 256 KB").await?;
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| {
             Problem::in_field(Code::Malformed, "body", format!("is not JSON: {error}"))
         })?;
         Ok(Self(serde_path_to_error::deserialize(json).map_err(invalid)?))
     }
+}
+
+impl<const MEGABYTES: usize, S: Send + Sync> FromRequest<S> for Upload<MEGABYTES> {
+    type Rejection = Failure;
+
+    async fn from_request(mut request: Request, state: &S) -> Result<Self, Failure> {
+        DefaultBodyLimit::max((MEGABYTES << 20) - 1).apply(&mut request);
+        Ok(Self(whole_body(request, state, &format!("must be under {MEGABYTES} MB")).await?))
+    }
+}
+
+async fn whole_body(
+    request: Request,
+    state: &(impl Send + Sync),
+    limit: &str,
+) -> Result<Bytes, Problem> {
+    Bytes::from_request(request, state).await.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Problem::in_field(Code::TooLarge, "body", limit),
+        _ => Problem::new(Code::Malformed, rejection.body_text()),
+    })
 }
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {

@@ -23,8 +23,8 @@ use reelgraph_shop::Shop;
 pub use self::{cookies::came_over_https, protection::protect};
 use self::{failure::Failure, limits::Limits};
 
-/// No request that the API takes needs a hundredth of this.
-const LARGEST_BODY: usize = 64 << 10;
+/// For JSON. A film with the longest summary and a thousand credits fits.
+const LARGEST_BODY: usize = 256 << 10;
 
 #[derive(Clone, FromRef)]
 struct ApiState {

@@ -1,6 +1,6 @@
 //! RecBole atomic files, for `rank` and `score`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use reelgraph_recommend::{Feedback, Graph, Interaction, Item, Scale, Triple};
@@ -8,6 +8,8 @@ use reelgraph_recommend::{Feedback, Graph, Interaction, Item, Scale, Triple};
 use crate::{
     Error,
     folder::{Folder, TextFile},
+    movielens::Images,
+    picture,
     table::{Layout, Table, number},
 };
 
@@ -36,6 +38,12 @@ pub struct Dataset {
     pub items: Ids,
     pub feedback: Feedback,
     pub graph: Graph,
+    /// The names of the graph's relations.
+    pub relations: Vec<String>,
+    /// By item. It may stop short of the last.
+    pub summaries: Vec<String>,
+    pub friends: Vec<(u32, u32)>,
+    posters: Option<PathBuf>,
     /// The items to rank.
     pub candidates: Vec<Item>,
 }
@@ -71,8 +79,23 @@ impl Dataset {
                 links.push((entity.to_owned(), items.add(item) as Item));
             })?;
         }
+        let mut summaries = Vec::new();
         if let Some(file) = find(".item")? {
-            each_row(&file, Layout::Atomic, ["item_id"], |[item]| _ = items.add(item))?;
+            let table = Table::new(&file, Layout::Atomic, "item_id")?;
+            let (id, summary) = (table.column("item_id")?, table.optional("summary")?);
+            table.each_row(|row| {
+                let item = items.add(row.text(id)?);
+                summaries.resize(summaries.len().max(item + 1), String::new());
+                summaries[item] = row.optional(summary).unwrap_or_default().to_owned();
+                Ok(())
+            })?;
+        }
+        let mut friends = Vec::new();
+        if let Some(file) = find(".net")? {
+            each_row(&file, Layout::Atomic, ["source_id", "target_id"], |pair| {
+                let [source, target] = pair.map(|user| users.find(user).map(|user| user as u32));
+                friends.extend(source.zip(target));
+            })?;
         }
         let candidates = match candidates {
             None => (0..items.0.len() as Item).collect(),
@@ -87,14 +110,32 @@ impl Dataset {
         };
 
         let item_count = items.0.len() + 1;
-        let graph = read_graph(find(".kg")?, item_count, links)?;
+        let (graph, relations) = read_graph(find(".kg")?, item_count, links)?;
         Ok(Self {
             users,
             items,
             feedback: Feedback::new(scale, item_count, histories),
             graph,
+            relations,
+            summaries,
+            friends,
+            posters: folder.find(|name| name == "posters.zip")?.map(Path::to_owned),
             candidates,
         })
+    }
+
+    /// By item, each as [`picture::thumbnail`] gives it.
+    pub fn read_posters(&self, side: u32) -> Result<Vec<Option<Vec<u8>>>, Error> {
+        let mut posters = vec![None; self.items.0.len()];
+        if let Some(path) = &self.posters {
+            for image in
+                Images::check(path, |id| self.items.find(id).map(|item| item as u32))?.read()?
+            {
+                let image = image?;
+                posters[image.movie as usize] = picture::thumbnail(&image.bytes, side);
+            }
+        }
+        Ok(posters)
     }
 
     fn item(&self, id: &str) -> usize {
@@ -182,7 +223,7 @@ fn read_graph(
     file: Option<TextFile>,
     items: usize,
     links: Vec<(String, Item)>,
-) -> Result<Graph, Error> {
+) -> Result<(Graph, Vec<String>), Error> {
     let mut linked: std::collections::HashMap<String, IndexSet<Item>> = Default::default();
     for (entity, item) in links {
         linked.entry(entity).or_default().insert(item);
@@ -205,5 +246,8 @@ fn read_graph(
             },
         )?;
     }
-    Ok(Graph::new(items + entities.0.len(), relations.0.len(), &facts))
+    Ok((
+        Graph::new(items + entities.0.len(), relations.0.len(), &facts),
+        relations.0.into_iter().collect(),
+    ))
 }

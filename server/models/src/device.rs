@@ -1,6 +1,6 @@
 //! Picks the hardware that burn runs on.
 
-use burn::tensor::{Device, DeviceKind, DeviceType, Int, Tensor};
+use burn::tensor::{Device, DeviceKind, DeviceType, Int, Tensor, TensorData};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -51,4 +51,9 @@ pub(crate) fn look_up(table: Tensor<2>, rows: Tensor<1, Int>) -> Tensor<2> {
     }
     let ([count], [_, width]) = (rows.dims(), table.dims());
     table.gather(0, rows.reshape([count, 1]).expand([count, width]))
+}
+
+pub(crate) fn indices(values: Vec<i32>, device: &Device) -> Tensor<1, Int> {
+    let count = values.len();
+    Tensor::from_data(TensorData::new(values, [count]), device)
 }

@@ -3,18 +3,24 @@
 
 #[cfg(test)]
 mod behaviour;
+mod blend;
+mod descent;
 mod device;
-mod plan;
+mod math;
+mod model;
+mod neighbours;
 mod popularity;
 mod ripplenet;
+mod run;
+mod settings;
 
-use std::sync::Arc;
+use reelgraph_recommend::ScoreError;
 
-use reelgraph_recommend::{Graph, ScoreError, Scorer, Split};
-use serde::{Deserialize, Serialize};
-
-pub use device::DeviceChoice;
-pub use plan::{Model, Plan};
+pub use self::{
+    device::DeviceChoice,
+    model::Model,
+    run::{Assessment, Knowledge, Plan, Progress, Trained, train},
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -24,34 +30,10 @@ pub enum Error {
     Setting { model: Model, reason: String },
     #[error("there is nothing to learn from yet: nobody has liked anything")]
     NoLikes,
+    #[error("{model} needs {what}, and this data has none")]
+    Lacks { model: Model, what: &'static str },
+    #[error("the weights of {0} are cut short or damaged")]
+    Weights(Model),
     #[error(transparent)]
     Score(#[from] ScoreError),
-}
-
-/// What training reports as it goes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Progress {
-    Started { device: String, most_epochs: usize },
-    Epoch { number: usize, loss: f32, validation_auc: Option<f64> },
-}
-
-/// Trains the plan's model on the training part of `split`.
-pub fn train(
-    plan: &Plan,
-    graph: &Arc<Graph>,
-    split: &Split,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Box<dyn Scorer>, Error> {
-    let device = plan.device.open()?;
-    Ok(match plan.model {
-        Model::RippleNet => Box::new(ripplenet::train(
-            plan.settings()?,
-            plan.seed,
-            &device,
-            graph,
-            split,
-            progress,
-        )?),
-        Model::Popularity => Box::new(popularity::train(plan.settings()?, split.training())),
-    })
 }

@@ -3,7 +3,7 @@
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::Item;
+use crate::{Item, Taste};
 
 /// The lowest rating that counts as a like.
 pub const LIKE_STARS: f32 = 4.0;
@@ -31,6 +31,13 @@ pub struct Interaction {
     pub value: f32,
     /// Unix seconds, or 0 when unknown.
     pub time: i64,
+}
+
+impl Interaction {
+    /// For a value in stars, as those of a [`Taste`] are.
+    pub fn is_like(&self) -> bool {
+        self.value >= LIKE_STARS
+    }
 }
 
 /// One history for each user, sorted by item, with no item twice.
@@ -76,6 +83,40 @@ impl Feedback {
     pub fn likes(&self, user: usize) -> Vec<Item> {
         let liked = self.history(user).iter().filter(|entry| self.scale.is_like(entry.value));
         liked.map(|entry| entry.item).collect()
+    }
+
+    /// Labelled data gives five stars for each like, and its negative examples are no ratings.
+    pub fn taste(&self, user: usize) -> Taste {
+        let history = self.history(user).iter().copied();
+        let ratings = match self.scale {
+            Scale::Stars => history.collect(),
+            Scale::Labels => (history.filter(|entry| self.scale.is_like(entry.value)))
+                .map(|entry| Interaction { value: 5.0, ..entry })
+                .collect(),
+        };
+        Taste::new((user < self.user_count()).then_some(user), ratings)
+    }
+
+    pub fn tastes(&self) -> Vec<Taste> {
+        (0..self.user_count()).map(|user| self.taste(user)).collect()
+    }
+
+    pub fn interactions(&self) -> impl Iterator<Item = (usize, Interaction)> {
+        let numbered = self.histories.iter().enumerate();
+        numbered.flat_map(|(user, history)| history.iter().map(move |&entry| (user, entry)))
+    }
+
+    /// Whether most of the feedback says when it was given.
+    pub fn is_timed(&self) -> bool {
+        let (timed, all) = (self.interactions()).fold((0, 0), |(timed, all), (_, entry)| {
+            (timed + usize::from(entry.time > 0), all + 1)
+        });
+        2 * timed > all
+    }
+
+    /// Other histories of the same items, on the same scale.
+    pub(crate) fn with(&self, histories: Vec<Vec<Interaction>>) -> Self {
+        Self::new(self.scale, self.items, histories)
     }
 
     pub fn like_counts(&self) -> Vec<u32> {

@@ -1,5 +1,6 @@
 //! The knowledge graph as compact adjacency lists.
 
+use rand::{Rng, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 
 /// A node's place in a [`Graph`].
@@ -8,7 +9,7 @@ pub type Node = u32;
 /// Something to recommend. Items are a graph's first nodes, so an item is also a [`Node`].
 pub type Item = Node;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Triple {
     pub head: Node,
     pub relation: u32,
@@ -62,9 +63,39 @@ impl Graph {
         &self.edges[self.starts[node as usize]..self.starts[node as usize + 1]]
     }
 
+    pub fn relation_count(&self) -> usize {
+        self.relations as usize
+    }
+
+    /// Each fact once, in the direction in which it was given.
+    pub fn facts(&self) -> impl Iterator<Item = Triple> {
+        (0..self.node_count() as Node).flat_map(move |head| {
+            let given = self.edges(head).iter().filter(move |edge| edge.relation < self.relations);
+            given.map(move |edge| Triple { head, relation: edge.relation, tail: edge.tail })
+        })
+    }
+
+    /// A graph that says nothing true: each relation's tails are dealt out again among its heads,
+    /// so every node keeps its number of edges.
+    pub fn shuffled(&self, rng: &mut impl Rng) -> Self {
+        let mut facts: Vec<_> = self.facts().collect();
+        facts.sort_by_key(|fact| fact.relation);
+        for facts in facts.chunk_by_mut(|a, b| a.relation == b.relation) {
+            let mut tails: Vec<_> = facts.iter().map(|fact| fact.tail).collect();
+            tails.shuffle(rng);
+            facts.iter_mut().zip(tails).for_each(|(fact, tail)| fact.tail = tail);
+        }
+        Self::new(self.node_count(), self.relation_count(), &facts)
+    }
+
     /// The relation that an edge was stored under, whichever way it runs.
     pub fn stored_relation(&self, edge: Edge) -> usize {
         (edge.relation % self.relations) as usize
+    }
+
+    /// The number of a relation when it is followed the other way.
+    pub fn reversed(&self, relation: u32) -> u32 {
+        (relation + self.relations) % (2 * self.relations)
     }
 
     /// The relation by which a node with no edges leads to itself. It is numbered last.

@@ -42,11 +42,13 @@ pub fn similar_items(
 }
 
 /// A seed and another item both have `relation` to `node`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Connection {
     pub seed: Item,
     pub relation: usize,
     pub node: Node,
+    /// The relation's weight times the node's rarity.
+    pub strength: f32,
 }
 
 /// What a set of seeds touches, for finding what other items have in common with them.
@@ -64,17 +66,19 @@ impl<'a> Connections<'a> {
         Self { graph, seed_by_edge: seeds.iter().rev().flat_map(edges).collect() }
     }
 
-    /// The most telling thing that `item` shares with a seed. A weight of 0 rules a relation out.
-    pub fn strongest(&self, items: usize, weights: &[f32], item: Item) -> Option<Connection> {
+    /// What `item` shares with the seeds, the most telling first. A weight of 0 rules a relation out.
+    pub fn to(&self, items: usize, weights: &[f32], item: Item) -> Vec<Connection> {
         let connections = self.graph.edges(item).iter().filter_map(|&edge| {
             let seed = *self.seed_by_edge.get(&(edge.relation, edge.tail))?;
             let relation = self.graph.stored_relation(edge);
             let strength = weights[relation] * rarity(self.graph, items, edge.tail);
-            let connection = Connection { seed, relation, node: edge.tail };
-            (strength > 0.0 && seed != item).then_some((strength, connection))
+            let connection = Connection { seed, relation, node: edge.tail, strength };
+            (strength > 0.0 && seed != item).then_some(connection)
         });
-        // Of equals the first listed wins, which among a cast is the better billed.
-        connections.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, connection)| connection)
+        let mut connections: Vec<_> = connections.collect();
+        // Of equals the first listed leads, which among a cast is the better billed.
+        connections.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+        connections
     }
 }
 
@@ -96,8 +100,8 @@ mod tests {
         assert_eq!(similar_items(&graph, 6, &[1.0, 1.0], 0, 5), [3, 1, 2]);
 
         let connections = Connections::of(&graph, &[0]);
-        let director = Connection { seed: 0, relation: 1, node: 7 };
-        assert_eq!(connections.strongest(6, &[1.0, 1.0], 3), Some(director));
-        assert_eq!(connections.strongest(6, &[0.0, 1.0], 1), None);
+        let shared: Vec<_> = connections.to(6, &[1.0, 1.0], 3).iter().map(|c| c.node).collect();
+        assert_eq!(shared, [7, 6]);
+        assert_eq!(connections.to(6, &[0.0, 1.0], 1), []);
     }
 }

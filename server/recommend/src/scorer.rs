@@ -1,11 +1,14 @@
 //! The interface of a trained model.
 
-use crate::Item;
+use crate::{Item, Taste, Triple};
 
-/// Items to score for someone who likes `seeds`.
+/// The most rows of `screen` that `score` holds at once.
+const SCREENED_AT_ONCE: usize = 256;
+
+/// Items to score for one user.
 #[derive(Clone, Debug)]
 pub struct Request {
-    pub seeds: Vec<Item>,
+    pub taste: Taste,
     pub items: Vec<Item>,
 }
 
@@ -13,15 +16,64 @@ pub struct Request {
 #[error("the model gave a score that is not a number; train it with a lower learning_rate")]
 pub struct ScoreError;
 
-/// Scores are log-odds or like them: higher is better. An item's score depends on the seeds
-/// alone, never on what else is asked, and there may be no seeds.
-pub trait Scorer: Sync {
-    /// A score for each item of each request.
-    fn score(&self, requests: &[Request]) -> Result<Vec<Vec<f32>>, ScoreError>;
+impl ScoreError {
+    pub fn unless_finite(rows: Vec<Vec<f32>>) -> Result<Vec<Vec<f32>>, Self> {
+        let finite = |row: &Vec<f32>| row.iter().fold(true, |all, score| all & score.is_finite());
+        if rows.iter().all(finite) { Ok(rows) } else { Err(Self) }
+    }
+}
 
-    /// For each set of seeds, a cheap score of every item that is good enough to pick a shortlist.
-    fn screen(&self, seeds: &[Vec<Item>]) -> Result<Vec<Vec<f32>>, ScoreError>;
+/// A liked item that raised another's score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub seed: Item,
+    /// Its part of all that the user's likes added, from 0 to 1.
+    pub share: f32,
+    pub basis: Basis,
+}
+
+/// How the model knows that a seed bears on an item.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Basis {
+    /// From what other users rated.
+    Users,
+    /// From what the two items share in the graph.
+    Graph,
+    /// It attended to this path from the seed.
+    Attention(Vec<Triple>),
+}
+
+/// Higher scores are better. An item's score depends on the taste alone, never on what else is
+/// asked, and a taste may be empty.
+pub trait Scorer: Send + Sync {
+    /// For each taste, a score of every item. Where `shortlist_length` is not 0 this is a cheap
+    /// score, good enough to pick the shortlist.
+    fn screen(&self, tastes: &[Taste]) -> Result<Vec<Vec<f32>>, ScoreError>;
+
+    /// A score for each item of each request.
+    fn score(&self, requests: &[Request]) -> Result<Vec<Vec<f32>>, ScoreError> {
+        let mut scores = Vec::with_capacity(requests.len());
+        for requests in requests.chunks(SCREENED_AT_ONCE) {
+            let tastes: Vec<_> = requests.iter().map(|request| request.taste.clone()).collect();
+            scores.extend(requests.iter().zip(self.screen(&tastes)?).map(|(request, all)| {
+                request.items.iter().map(|&item| all[item as usize]).collect::<Vec<_>>()
+            }));
+        }
+        Ok(scores)
+    }
 
     /// How many of the best screened items deserve a full score.
-    fn shortlist_length(&self) -> usize;
+    fn shortlist_length(&self) -> usize {
+        0
+    }
+
+    /// For each item, the likes that added most to its score, the largest first.
+    fn explain(&self, _taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
+        vec![Vec::new(); items.len()]
+    }
+
+    /// The weights, if the model can score someone it was not trained on.
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
 }

@@ -8,11 +8,33 @@ use reelgraph_api::{
     PageQuery, Tally,
 };
 use reelgraph_recommend::{Item, Node, similar_items};
-use reelgraph_store::ImageKind;
 
 use crate::{Error, Result, Shop, paging::page_of, poster, view::View};
 
 const SIMILAR_FILMS: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageKind {
+    Poster,
+    Still,
+}
+
+impl ImageKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Poster => "poster",
+            Self::Still => "still",
+        }
+    }
+
+    /// Twice the width and height at which a page shows it.
+    pub(crate) fn largest(self) -> [u32; 2] {
+        match self {
+            Self::Poster => [600, 900],
+            Self::Still => [2400, 1350],
+        }
+    }
+}
 
 pub struct Picture {
     pub media_type: String,
@@ -57,8 +79,15 @@ impl Shop {
             }
         }
         let weights = catalogue.kinship_weights();
+        let similar = similar_items(
+            &catalogue.graph,
+            catalogue.films.len(),
+            &weights,
+            film,
+            2 * SIMILAR_FILMS,
+        );
         let similar =
-            similar_items(&catalogue.graph, catalogue.films.len(), &weights, film, SIMILAR_FILMS);
+            similar.into_iter().filter(|&film| !catalogue.film(film).withdrawn).take(SIMILAR_FILMS);
         let record = catalogue.film(film).clone();
         Ok(FilmDetails {
             film: view.show(film),
@@ -69,7 +98,7 @@ impl Shop {
             trailer_url: record.trailer_url,
             histogram: view.totals(film).histogram().to_vec(),
             credits,
-            similar: similar.into_iter().map(|film| view.show(film)).collect(),
+            similar: similar.map(|film| view.show(film)).collect(),
         })
     }
 
@@ -82,7 +111,7 @@ impl Shop {
             let bytes = poster::draw(&view.poster_brief(film)).into();
             return Ok(Picture { media_type: "image/svg+xml".to_owned(), bytes, version });
         }
-        let image = self.store().image(kind, id).await?.ok_or_else(missing)?;
+        let image = self.store().image(&version).await?.ok_or_else(missing)?;
         Ok(Picture { media_type: image.media_type, bytes: image.bytes, version })
     }
 
@@ -90,7 +119,9 @@ impl Shop {
         let view = self.view();
         let node = require_node(&view, "id", id)?;
         let mut relations: Vec<Tally> = Vec::new();
-        for (relation, _) in view.catalogue.links(node) {
+        for (relation, _) in
+            view.catalogue.links(node).filter(|&(_, film)| !view.catalogue.film(film).withdrawn)
+        {
             match relations.iter_mut().find(|tally| tally.name == relation.name) {
                 Some(tally) => tally.film_count += 1,
                 None => relations.push(Tally { name: relation.name.clone(), film_count: 1 }),

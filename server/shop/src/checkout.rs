@@ -19,8 +19,8 @@ impl Shop {
                 format!("must be from 0 to {}", Cents::MOST.0),
             ));
         }
-        if purchase.price_cents != film.price_cents {
-            // A retry may arrive after the price has changed.
+        if purchase.price_cents != film.price_cents || film.withdrawn {
+            // A retry may arrive after the film has changed.
             let earlier = self
                 .store()
                 .orders(shopper)
@@ -28,6 +28,9 @@ impl Shop {
                 .into_iter()
                 .find(|order| order.film_id == film.id);
             let changed = || {
+                if film.withdrawn {
+                    return Error::refused(Code::Withdrawn, "this film is no longer on sale");
+                }
                 Error::in_field(
                     Code::PriceChanged,
                     "price_cents",
@@ -47,6 +50,7 @@ impl Shop {
         let order = checkout
             .order
             .ok_or_else(|| Error::refused(Code::NotEnoughCredit, "there is not enough credit"))?;
+        self.0.tallies.note_bought(shopper, &order.film_id);
         Ok((order, checkout.charged))
     }
 

@@ -12,7 +12,7 @@ pub enum Error {
     Fault(String),
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn refused(code: Code, detail: &str) -> Self {

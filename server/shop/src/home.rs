@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rand::{SeedableRng, rngs::SmallRng, seq::IndexedRandom};
-use reelgraph_api::{AccountId, Home, PageQuery, Row, RowTheme, Sort};
+use reelgraph_api::{AccountId, Home, List, PageQuery, Row, RowTheme, Sort};
 use reelgraph_recommend::Item;
 
 use crate::{Result, Shop, now};
@@ -17,18 +17,28 @@ const SHUFFLE_SECONDS: i64 = 600;
 impl Shop {
     pub async fn home(&self, shopper: Option<&AccountId>) -> Result<Home> {
         let first_row = PageQuery { limit: Some(ROW_LENGTH), cursor: None };
-        let for_you = match shopper {
-            Some(shopper) => self.recommendations(shopper, &first_row).await?.items,
-            None => Vec::new(),
+        let from = match shopper {
+            Some(shopper) => Some(self.standpoint(shopper).await?),
+            None => None,
         };
-        let view = self.view();
+        let view = from.as_ref().map_or_else(|| self.view(), |from| from.view.clone());
         let catalogue = &view.catalogue;
-        let mut shown: HashSet<Item> =
-            for_you.iter().filter_map(|pick| catalogue.find_film(&pick.film.id)).collect();
+        let (mut shown, mut personal) = (HashSet::new(), [Vec::new(), Vec::new()]);
+        if let Some(from) = &from {
+            for (list, picks) in [List::ForYou, List::Ripples].into_iter().zip(&mut personal) {
+                *picks = self
+                    .page_of_picks(from, list, &first_row, &|film| !shown.contains(&film))
+                    .await?
+                    .items;
+                shown.extend(picks.iter().filter_map(|pick| catalogue.find_film(&pick.film.id)));
+            }
+        }
         let mut rows = Vec::new();
         let mut add_row = |theme, length, candidates: &mut dyn Iterator<Item = Item>| {
             let films: Vec<_> = candidates
-                .filter(|&film| shown.insert(film))
+                .filter(|&film| {
+                    from.as_ref().is_none_or(|from| from.allows(film)) && shown.insert(film)
+                })
                 .take(length)
                 .map(|film| view.show(film))
                 .collect();
@@ -53,6 +63,7 @@ impl Shop {
                 popular.iter().copied().filter(|film| members.binary_search(film).is_ok());
             add_row(RowTheme::Genre { genre: catalogue.show_node(genre) }, ROW_LENGTH, &mut films);
         }
-        Ok(Home { for_you, rows })
+        let [for_you, ripples] = personal;
+        Ok(Home { for_you, ripples, rows })
     }
 }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use reelgraph_api::{
-    Account, AccountId, Code, Export, Film, FilmId, Page, PageQuery, RatedFilm, Standing, Stars,
+    Account, AccountId, Code, Export, Film, FilmId, Mark, Page, PageQuery, RatedFilm, Standing,
+    Stars, Tuning,
 };
 use reelgraph_recommend::Item;
 use reelgraph_store::RatingRecord;
@@ -14,11 +15,14 @@ impl Shop {
     pub async fn standing(&self, shopper: &AccountId, id: &FilmId) -> Result<Standing> {
         let view = self.view();
         let film = view.catalogue.film(view.require_film("id", id)?);
-        let owned = self.store().orders(shopper).await?.iter().any(|order| order.film_id == *id);
+        let [wishlisted, dismissed, ignored, owned] = self.store().marks_on(shopper, id).await?;
+        self.0.tallies.note_opened(shopper, id);
         Ok(Standing {
             stars: self.store().rating(shopper, id).await?,
-            wishlisted: self.store().wishlist(shopper).await?.contains(id),
+            wishlisted,
             owned,
+            dismissed,
+            ignored,
             watch_url: film.watch_url.clone().filter(|_| owned),
         })
     }
@@ -34,6 +38,9 @@ impl Shop {
                 Error::refused(Code::SignInNeeded, "this account has been deleted")
             })?;
             shop.view().replace_rating(&film, before, stars);
+            if stars.is_some() {
+                shop.0.tallies.note_rating();
+            }
             Ok(())
         })
         .await
@@ -49,16 +56,24 @@ impl Shop {
         )
     }
 
-    pub async fn wish(&self, shopper: &AccountId, film: &FilmId, wanted: bool) -> Result<()> {
+    pub async fn mark(
+        &self,
+        shopper: &AccountId,
+        mark: Mark,
+        film: &FilmId,
+        wanted: bool,
+    ) -> Result<()> {
         self.view().require_film("id", film)?;
-        match wanted {
-            true => Ok(self.store().add_wish(shopper, film, now()).await?),
-            false => Ok(self.store().remove_wish(shopper, film).await?),
-        }
+        Ok(self.store().set_mark(shopper, mark, film, wanted.then(now)).await?)
     }
 
-    pub async fn wishlist(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Film>> {
-        self.page_of_films(&self.store().wishlist(shopper).await?, page)
+    pub async fn marked(
+        &self,
+        shopper: &AccountId,
+        mark: Mark,
+        page: &PageQuery,
+    ) -> Result<Page<Film>> {
+        self.page_of_films(&self.store().marked(shopper, mark).await?, page)
     }
 
     pub async fn library(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Film>> {
@@ -75,19 +90,23 @@ impl Shop {
                 .map(|film| view.show(film))
                 .collect()
         };
-        Ok(Export {
+        let export = Export {
             ratings: self
                 .latest_ratings(id, &view)
                 .await?
                 .iter()
                 .map(|rating| show_rating(&view, rating))
                 .collect(),
-            wishlist: films(store.wishlist(id).await?),
+            wishlist: films(store.marked(id, Mark::Wish).await?),
+            dismissed: films(store.marked(id, Mark::Dismissed).await?),
+            ignored: films(store.marked(id, Mark::Ignored).await?),
+            tuning: Tuning::default(),
             orders: store.orders(id).await?,
             ledger: store.ledger(id).await?,
-            recommended: films(store.list(id).await?),
-            account,
-        })
+            recommended: Vec::new(),
+            account: account.clone(),
+        };
+        self.with_recommendations(export).await
     }
 
     async fn latest_ratings(

@@ -22,6 +22,11 @@ pub fn digest(bytes: impl AsRef<[u8]>, length: usize) -> String {
     format!("{:.length$x}", Sha256::digest(bytes))
 }
 
+/// The first eight bytes of SHA-256.
+pub fn number(bytes: impl AsRef<[u8]>) -> u64 {
+    Sha256::digest(bytes).first_chunk().copied().map_or(0, u64::from_le_bytes)
+}
+
 /// Up to 40 ASCII letters, digits and dashes that read like `text`.
 pub fn slug(text: &str) -> String {
     let ascii = deunicode::deunicode(text).to_lowercase();

@@ -1,18 +1,22 @@
 //! Everything that browsing reads, in memory.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use parking_lot::{Mutex, RwLock};
 use reelgraph_api::{self as api, Code, FilmId, Sort, Stars};
 use reelgraph_recommend::{Item, Node};
-use reelgraph_store::{ImageKind, Store};
+use reelgraph_store::{Edit, RatingRecord, Store};
 use tokio::sync::RwLockWriteGuard;
 
 use crate::{
-    Error, Result,
+    Error, ImageKind, Result,
     catalogue::{COUNTRY, Catalogue, GENRE, Totals},
     jobs::holds_starter,
     poster,
+    recommendations::Kin,
     search::Index,
 };
 
@@ -23,13 +27,25 @@ pub struct View {
     pub last_change: u64,
     pub demo: bool,
     pub catalogue: Catalogue,
-    pub search: Index,
+    pub search: Arc<Index>,
     /// The largest first.
     pub genres: Vec<Node>,
     pub countries: Vec<Node>,
-    totals: RwLock<Vec<Totals>>,
+    counts: RwLock<Counts>,
     /// Each order that has been asked for.
     orders: Mutex<HashMap<Sort, Order>>,
+    by_title: OnceLock<Vec<Item>>,
+    kin: Vec<OnceLock<Kin>>,
+}
+
+#[derive(Default)]
+struct Counts {
+    totals: Vec<Totals>,
+    /// Those of deleted films, for when that is undone.
+    deleted: HashMap<FilmId, Totals>,
+    /// Ratings counted, and how many of them had been when the view was loaded.
+    counted: usize,
+    loaded: usize,
 }
 
 struct Order {
@@ -38,71 +54,149 @@ struct Order {
     current: bool,
 }
 
+impl Counts {
+    fn of(&mut self, catalogue: &Catalogue, film: &FilmId) -> &mut Totals {
+        match catalogue.find_film(film) {
+            Some(film) => &mut self.totals[film as usize],
+            None => self.deleted.entry(film.clone()).or_default(),
+        }
+    }
+}
+
+/// `field` is where the id came from, for the error.
+pub fn require_film(catalogue: &Catalogue, field: &str, id: &FilmId) -> Result<Item> {
+    catalogue
+        .find_film(id)
+        .ok_or_else(|| Error::in_field(Code::NotFound, field, "is that of no film"))
+}
+
 impl View {
     /// No rating is written from when counting starts until the guard is dropped.
     pub async fn load<'a>(
         store: &Store,
         ratings_gate: &'a tokio::sync::RwLock<()>,
     ) -> Result<(Arc<Self>, RwLockWriteGuard<'a, ()>)> {
-        let last_change = store.last_change().await?;
-        let demo = holds_starter(store).await?;
+        let (last_change, demo) = (store.last_change().await?, holds_starter(store).await?);
         let catalogue = Catalogue::load(store).await?;
-        let search = Index::of(&catalogue);
+        let mut view = Self::new(last_change, demo, Arc::new(Index::of(&catalogue)), catalogue);
+        let (guard, counts) = (ratings_gate.write().await, view.counts.get_mut());
+        let count = |rating: RatingRecord| {
+            counts.of(&view.catalogue, &rating.film).replace(None, Some(rating.stars));
+            counts.counted += 1;
+        };
+        store.each_rating(count).await?;
+        counts.loaded = counts.counted;
+        Ok((Arc::new(view), guard))
+    }
+
+    /// The view after the log's next entry. It has no totals until it takes them.
+    pub fn with_catalogue(&self, catalogue: Catalogue, edits: &[Edit]) -> Self {
+        let names = |film: &Option<Box<reelgraph_store::FilmRecord>>| {
+            film.as_ref()
+                .map(|film| (film.title.clone(), film.alternative_titles.clone(), film.year))
+        };
+        let renames = edits.iter().any(|edit| match edit {
+            Edit::Film { before, after, .. } => names(before) != names(after),
+            Edit::Node { .. } => true,
+            Edit::Edge { .. } | Edit::Relation { .. } => false,
+        });
+        let search = if renames { Arc::new(Index::of(&catalogue)) } else { self.search.clone() };
+        Self::new(self.last_change + 1, self.demo, search, catalogue)
+    }
+
+    pub fn take_totals(&self, earlier: &Self) {
+        let (old, mut new) = (earlier.counts.read(), self.counts.write());
+        for (film, totals) in earlier.catalogue.film_ids.iter().zip(&old.totals).chain(&old.deleted)
+        {
+            *new.of(&self.catalogue, film) = *totals;
+        }
+        (new.counted, new.loaded) = (old.counted, old.loaded);
+    }
+
+    fn new(last_change: u64, demo: bool, search: Arc<Index>, catalogue: Catalogue) -> Self {
         let [genres, countries] = [GENRE, COUNTRY].map(|kind| {
-            let mut nodes: Vec<_> = catalogue.nodes_of_kind(kind).collect();
+            let mut nodes: Vec<_> = catalogue
+                .nodes_of_kind(kind)
+                .filter(|&node| catalogue.show_node(node).film_count > 0)
+                .collect();
             nodes.sort_by_key(|&node| std::cmp::Reverse(catalogue.graph.edges(node).len()));
             nodes
         });
-
-        let guard = ratings_gate.write().await;
-        let mut totals = vec![Totals::default(); catalogue.films.len()];
-        let count = |rating: reelgraph_store::RatingRecord| {
-            if let Some(film) = catalogue.find_film(&rating.film) {
-                totals[film as usize].replace(None, Some(rating.stars));
-            }
-        };
-        store.each_rating(count).await?;
-        let (totals, orders) = (RwLock::new(totals), Mutex::default());
-        Ok((
-            Arc::new(Self {
-                last_change,
-                demo,
-                catalogue,
-                search,
-                genres,
-                countries,
-                totals,
-                orders,
-            }),
-            guard,
-        ))
+        let counts = RwLock::new(Counts {
+            totals: vec![Totals::default(); catalogue.films.len()],
+            ..Counts::default()
+        });
+        let (orders, by_title, kin) = (
+            Mutex::default(),
+            OnceLock::new(),
+            catalogue.all_films().map(|_| OnceLock::new()).collect(),
+        );
+        Self {
+            last_change,
+            demo,
+            catalogue,
+            search,
+            genres,
+            countries,
+            counts,
+            orders,
+            by_title,
+            kin,
+        }
     }
 
-    /// `field` is where the id came from, for the error.
     pub fn require_film(&self, field: &str, id: &FilmId) -> Result<Item> {
-        self.catalogue
-            .find_film(id)
-            .ok_or_else(|| Error::in_field(Code::NotFound, field, "is that of no film"))
+        require_film(&self.catalogue, field, id)
+    }
+
+    /// Moves on with each thousandth more of ratings, which may be enough to change what is popular.
+    pub fn epoch(&self) -> usize {
+        let counts = self.counts.read();
+        counts.counted / (counts.loaded / 1000).max(1)
+    }
+
+    pub fn has_likes(&self) -> bool {
+        self.counts.read().totals.iter().any(|totals| totals.likes() > 0)
+    }
+
+    pub fn kin(&self, film: Item) -> &Kin {
+        self.kin[film as usize].get_or_init(|| Kin::of(&self.catalogue, film))
+    }
+
+    /// Withdrawn films too.
+    pub fn by_title(&self) -> &[Item] {
+        self.by_title.get_or_init(|| {
+            let mut films: Vec<_> = self.catalogue.all_films().collect();
+            films.sort_by_cached_key(|&film| shelf_title(&self.catalogue.film(film).title));
+            films
+        })
     }
 
     pub fn totals(&self, film: Item) -> Totals {
-        self.totals.read()[film as usize]
+        self.counts.read().totals[film as usize]
     }
 
     pub fn replace_rating(&self, film: &FilmId, old: Option<Stars>, new: Option<Stars>) {
-        let Some(film) = self.catalogue.find_film(film) else { return };
-        self.totals.write()[film as usize].replace(old, new);
+        let mut counts = self.counts.write();
+        counts.of(&self.catalogue, film).replace(old, new);
+        counts.counted += 1;
+        drop(counts);
         for (sort, Order { current, .. }) in self.orders.lock().iter_mut() {
             *current &= matches!(sort, Sort::Title);
         }
     }
 
-    /// Every film in order. Ties go to the more popular.
+    /// Every film on sale, in order. Ties go to the more popular.
     pub fn order(&self, sort: Sort) -> Arc<[Item]> {
         let mut orders = self.orders.lock();
-        let Order { films: order, current } = orders.entry(sort).or_insert_with(|| Order {
-            films: self.catalogue.all_films().collect(),
-            current: false,
+        let Order { films: order, current } = orders.entry(sort).or_insert_with(|| {
+            let films = if sort == Sort::Title {
+                self.by_title().to_vec()
+            } else {
+                self.catalogue.all_films().collect()
+            };
+            let on_sale = films.into_iter().filter(|&film| !self.catalogue.film(film).withdrawn);
+            Order { films: on_sale.collect(), current: sort == Sort::Title }
         });
         if !*current {
             // A rating leaves the old order nearly right, and a stable sort is quick on that.
@@ -114,10 +208,8 @@ impl View {
     }
 
     fn sort(&self, films: &mut [Item], sort: Sort) {
-        if sort == Sort::Title {
-            return films.sort_by_cached_key(|&film| shelf_title(&self.catalogue.film(film).title));
-        }
-        let totals = self.totals.read();
+        let counts = self.counts.read();
+        let totals = &counts.totals;
         let ratings: f64 = totals.iter().map(|totals| f64::from(totals.count())).sum();
         let mean = totals.iter().map(Totals::sum).sum::<f64>() / ratings.max(1.0);
         let key = |(film, totals): (&reelgraph_store::FilmRecord, &Totals)| {
@@ -136,7 +228,7 @@ impl View {
             (first, std::cmp::Reverse(totals.likes()))
         };
         let keys: Vec<_> = self.catalogue.films.iter().zip(totals.iter()).map(key).collect();
-        drop(totals);
+        drop(counts);
         films.sort_by_key(|&film| (keys[film as usize], film));
     }
 
@@ -152,6 +244,7 @@ impl View {
             poster_url: self.picture_url(film, ImageKind::Poster).expect("every film has a poster"),
             rating_average: totals.average(),
             rating_count: totals.count(),
+            withdrawn: record.withdrawn,
         }
     }
 

@@ -9,27 +9,55 @@ use std::{
 
 use anyhow::{Context, Result};
 use reelgraph_import::atomic::Dataset;
-use reelgraph_models::Plan;
-use reelgraph_recommend::{Request, Split, best_unseen};
+use reelgraph_models::{Knowledge, Model, Trained};
+use reelgraph_recommend::{Feedback, Request, Split, every_list};
+use reelgraph_shop::jobs::Event;
 
 use crate::{
-    cli::{Rank, Score},
-    progress::{Display, Event},
+    cli::{Experiment, Rank, Score},
+    progress::{Display, event},
 };
 
-pub fn rank(Rank { experiment, top, candidates }: Rank) -> Result<()> {
-    let Dataset { users, items, feedback, graph, candidates } =
-        Dataset::read(&experiment.dataset, candidates.as_deref())?;
-    check_writable(&experiment.out)?;
-    let (plan, display) = (Plan::from(experiment.model), Display::new());
-    let split = Split::set_aside(&feedback, experiment.validate, plan.seed);
-    let scorer = reelgraph_models::train(&plan, &Arc::new(graph), &split, &mut |progress| {
-        display.show(progress.into())
-    })?;
+pub fn knowledge(dataset: &Dataset, models: &[Model]) -> Result<Knowledge> {
+    let reads_items = models.iter().any(|model| model.reads_items);
+    Ok(Knowledge {
+        graph: Arc::new(dataset.graph.clone()),
+        relations: dataset.relations.clone(),
+        summaries: dataset.summaries.clone(),
+        posters: if reads_items {
+            dataset.read_posters(Knowledge::POSTER_SIDE)?
+        } else {
+            Vec::new()
+        },
+        friends: dataset.friends.clone(),
+    })
+}
 
+fn train(
+    experiment: &Experiment,
+    dataset: &Dataset,
+    validation: Option<Feedback>,
+    display: &Display,
+) -> Result<Trained> {
+    check_writable(&experiment.out)?;
+    let plan = experiment.training.plan(experiment.model)?;
+    let split = match validation {
+        Some(validation) => Split::new(dataset.feedback.clone(), &validation, plan.seed),
+        None => Split::set_aside(&dataset.feedback, experiment.validate, plan.seed),
+    };
+    let knowledge = knowledge(dataset, &[plan.model])?;
+    Ok(reelgraph_models::train(&plan, &knowledge, split, &|progress| {
+        display.show(event(progress))
+    })?)
+}
+
+pub fn rank(Rank { experiment, top, candidates }: Rank) -> Result<()> {
+    let (dataset, display) =
+        (Dataset::read(&experiment.dataset, candidates.as_deref())?, Display::new());
+    let Trained { scorer, .. } = train(&experiment, &dataset, None, &display)?;
+    let Dataset { users, items, feedback, candidates, .. } = &dataset;
     let mut progress = |done| display.show(Event::step("Ranking", done, feedback.user_count()));
-    let lists = best_unseen(&*scorer, &feedback, &candidates, top.get(), &mut progress)?;
-    let (users, items) = (&users, &items);
+    let lists = every_list(&*scorer, feedback, candidates, top.get(), &mut progress)?;
     let rows = lists.iter().enumerate().flat_map(|(user, list)| {
         list.iter().map(move |pick| (users.name(user), items.name(pick.item as usize), pick.score))
     });
@@ -40,33 +68,23 @@ pub fn score(Score { experiment, pairs, valid }: Score) -> Result<()> {
     let dataset = Dataset::read(&experiment.dataset, None)?;
     let pairs = dataset.read_pairs(&pairs)?;
     let validation = valid.map(|path| dataset.read_validation(&path)).transpose()?;
-    check_writable(&experiment.out)?;
-    let (plan, display) = (Plan::from(experiment.model), Display::new());
-    let Dataset { feedback, graph, .. } = dataset;
-    let split = match validation {
-        Some(validation) => Split::new(feedback.clone(), &validation, plan.seed),
-        None => Split::set_aside(&feedback, experiment.validate, plan.seed),
-    };
-    let scorer = reelgraph_models::train(&plan, &Arc::new(graph), &split, &mut |progress| {
-        display.show(progress.into())
-    })?;
+    let Trained { scorer, assessment } = train(&experiment, &dataset, validation, &Display::new())?;
 
     // One request for each user, and one more for all who are not known.
-    let mut requests: Vec<_> = (0..=feedback.user_count())
-        .map(|user| Request { seeds: feedback.likes(user), items: Vec::new() })
+    let mut requests: Vec<_> = (0..=dataset.feedback.user_count())
+        .map(|user| Request { taste: dataset.feedback.taste(user), items: Vec::new() })
         .collect();
     pairs.iter().for_each(|pair| requests[pair.user].items.push(pair.item));
-    let calibration = split.calibrate(&*scorer)?;
     let mut scores: Vec<_> = scorer.score(&requests)?.into_iter().map(Vec::into_iter).collect();
     let rows = pairs.iter().map(|pair| {
         let score = scores[pair.user].next().expect("there is a score for each item asked");
-        (&*pair.user_id, &*pair.item_id, calibration.apply(score))
+        (&*pair.user_id, &*pair.item_id, assessment.calibration.apply(score))
     });
     write_rows(&experiment.out, rows)
 }
 
 /// Finds a bad path before training rather than after, and leaves an earlier result as it is.
-fn check_writable(path: &Path) -> Result<()> {
+pub fn check_writable(path: &Path) -> Result<()> {
     let existed = path.exists();
     File::options()
         .create(true)

@@ -1,13 +1,13 @@
 //! `serve`.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use axum::{Router, serve::ListenerExt};
-use reelgraph_models::{DeviceChoice, Plan};
+use reelgraph_api::{Device, TrainingOrder};
 use reelgraph_shop::{
     Settings, Shop, Store,
-    jobs::{self, Import},
+    jobs::{self, Event, Import, Job, Watch},
 };
 use tokio::{
     net::TcpListener,
@@ -15,12 +15,13 @@ use tokio::{
 };
 
 use crate::{
+    child,
     cli::Serve,
     control,
     data_folder::{Claim, DataFolder},
-    job::Job,
-    progress::{Display, Event},
+    progress::Display,
     site,
+    trainer::ChildTrainer,
 };
 
 /// How long requests that are under way get to finish when the server stops.
@@ -51,11 +52,15 @@ async fn serve_store(
     for name in jobs::unfinished_imports(store).await? {
         tracing::warn!("the import of {name} was cut short; run it again to complete it");
     }
-    let shop = Shop::open(
-        store.clone(),
-        Settings { access_token_seconds: options.token_lifetime, demo: options.demo },
-    )
-    .await?;
+    let settings = Settings {
+        access_token_seconds: options.token_lifetime,
+        demo: options.demo,
+        models: Arc::new(ChildTrainer),
+        own_binary: child::own_binary,
+        console_folder: folder.console()?,
+        query_timeout: Duration::from_secs(options.query_timeout),
+    };
+    let shop = Shop::open(store.clone(), settings).await?;
     let api = reelgraph_http::api(shop.clone(), options.trusted_proxy);
     let router = reelgraph_http::protect(site::router(api, shop.clone())?);
     let commands = control::listen(&folder.socket())?;
@@ -67,14 +72,25 @@ async fn serve_store(
     }
     println!("Reelgraph is serving at http://{}", listener.local_addr()?);
     // The control socket closes first, so that a server which starts now waits for the lock.
-    let stop = async move {
+    let stop = async {
         tokio::select! {
-            () = control::serve(commands, shop) => {}
+            () = control::serve(commands, shop.clone()) => {}
+            () = tick(&shop, Duration::from_secs(options.tick)) => {}
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
     };
-    serve_until(listener, router, stop).await
+    serve_until(listener, router, stop).await?;
+    Ok(tokio::time::timeout(DRAIN, shop.close()).await.unwrap_or(Ok(()))?)
+}
+
+async fn tick(shop: &Shop, period: Duration) {
+    loop {
+        tokio::time::sleep(period).await;
+        if let Err(error) = shop.tick().await {
+            tracing::error!("{error}");
+        }
+    }
 }
 
 async fn serve_until(
@@ -101,10 +117,12 @@ async fn prepare_demo(store: &Store) -> Result<()> {
             .await?;
         display.show(Event::Line(report.to_string()));
     }
-    if jobs::holds_starter(store).await? && !store.has_published_run().await? {
+    if jobs::holds_starter(store).await? && store.lineups().await?.current.for_you.is_none() {
         // The demo trains in less time than a GPU takes to compile its shaders.
-        let plan = Plan { device: DeviceChoice::Cpu, ..Plan::default() };
-        let summary = Job::Train(plan).run(store, &|event| display.show(event)).await?;
+        let order = TrainingOrder { device: Device::Cpu, ..TrainingOrder::default() };
+        let listener = |event| display.show(event);
+        let job = Job::Train { order, only_if_changed: false };
+        let summary = job.run(store, &ChildTrainer, Watch::of_command_line(&listener)).await?;
         display.show(Event::Line(summary));
     }
     Ok(())

@@ -3,14 +3,16 @@
 use std::{io::IsTerminal, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use reelgraph_api::{Credentials, Role, check_username};
-use reelgraph_models::Plan;
+use reelgraph_api::{Credentials, Role, TrainingOrder, check_username};
+use reelgraph_models::Model;
+use reelgraph_shop::jobs::{Job, Watch};
 
 use crate::{
+    cli::TrainingOptions,
     control,
     data_folder::{Claim, DataFolder},
-    job::Job,
     progress::Display,
+    trainer::{self, ChildTrainer},
 };
 
 pub async fn import(data: PathBuf, folder: PathBuf) -> Result<()> {
@@ -20,8 +22,19 @@ pub async fn import(data: PathBuf, folder: PathBuf) -> Result<()> {
     run(DataFolder::create(&data)?, Job::Import(folder)).await
 }
 
-pub async fn train(data: PathBuf, plan: Plan) -> Result<()> {
-    run(DataFolder::open(&data)?, Job::Train(plan)).await
+pub async fn train(data: PathBuf, model: Option<Model>, options: TrainingOptions) -> Result<()> {
+    let order = TrainingOrder {
+        model: model.map(|model| model.name.to_owned()),
+        device: trainer::DEVICES
+            .iter()
+            .find(|(_, choice)| *choice == options.device)
+            .map(|pair| pair.0)
+            .unwrap_or_default(),
+        seed: options.seed,
+        settings: options.settings()?,
+        hold: false,
+    };
+    run(DataFolder::open(&data)?, Job::Train { order, only_if_changed: false }).await
 }
 
 pub async fn add_user(data: PathBuf, username: String, admin: bool) -> Result<()> {
@@ -54,9 +67,10 @@ async fn run(folder: DataFolder, job: Job) -> Result<()> {
         Claim::Served(server) => control::hand_over(server, &job, &listener).await?,
         Claim::Ours(lock) => {
             let store = lock.open_store().await?;
-            let outcome = job.run(&store, &listener).await;
+            let outcome = job.run(&store, &ChildTrainer, Watch::of_command_line(&listener)).await;
             let closed = store.close().await;
-            outcome.and_then(|summary| Ok(closed.map(|()| summary)?))?
+            let summary = outcome?;
+            closed.map(|()| summary)?
         }
     };
     drop(display);

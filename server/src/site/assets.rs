@@ -24,6 +24,8 @@ struct Embedded;
 pub struct Assets {
     /// Tells Leptos where the wasm and its script are.
     pub options: LeptosOptions,
+    /// The name of the build that has the admin's pages too.
+    pub admin_build: &'static str,
     pub stylesheets: Vec<String>,
     pub files: Router,
 }
@@ -42,6 +44,7 @@ impl Assets {
         let mut assets = Self::new(
             LeptosOptions::builder().output_name("reelgraph").site_pkg_dir(&*pkg).build(),
         );
+        assets.admin_build = "reelgraph-admin";
         for (file, name) in embedded {
             let (path, caching) = match name.strip_prefix("pkg/") {
                 Some(name) => (format!("/{pkg}/{name}"), "public, max-age=31536000, immutable"),
@@ -81,6 +84,6 @@ impl Assets {
     }
 
     fn new(options: LeptosOptions) -> Self {
-        Self { options, stylesheets: Vec::new(), files: Router::new() }
+        Self { options, admin_build: "reelgraph", stylesheets: Vec::new(), files: Router::new() }
     }
 }

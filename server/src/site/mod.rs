@@ -16,7 +16,7 @@ pub fn router(api: Router, shop: Shop) -> Result<Router> {
         Some(_) => Assets::on_disk()?,
         None => Assets::embedded(),
     };
-    let pages = pages::router(assets.options, assets.stylesheets, api.clone());
+    let pages = pages::router(assets.options, assets.admin_build, assets.stylesheets, api.clone());
     let site = api.merge(reelgraph_http::with_cookie_sign_in(pages, shop)).merge(assets.files);
     // An unoptimised build would take longer to compress its wasm than to send it.
     let compress = !cfg!(debug_assertions);

@@ -18,17 +18,31 @@ use tower::ServiceExt;
 #[derive(Clone)]
 struct Renderer {
     options: LeptosOptions,
+    admin_build: &'static str,
     stylesheets: Vec<String>,
     api: Router,
 }
 
 /// The app routes every path itself, and each page is sent whole, with its title and status.
-pub fn router(options: LeptosOptions, stylesheets: Vec<String>, api: Router) -> Router {
+pub fn router(
+    options: LeptosOptions,
+    admin_build: &'static str,
+    stylesheets: Vec<String>,
+    api: Router,
+) -> Router {
     any_spawner::Executor::init_tokio().expect("no other executor has been set");
-    Router::new().fallback(get(render)).with_state(Renderer { options, stylesheets, api })
+    Router::new().fallback(get(render)).with_state(Renderer {
+        options,
+        admin_build,
+        stylesheets,
+        api,
+    })
 }
 
-async fn render(State(renderer): State<Renderer>, request: Request) -> Response {
+async fn render(State(mut renderer): State<Renderer>, request: Request) -> Response {
+    if request.uri().path().split('/').nth(1) == Some("admin") {
+        renderer.options.output_name = renderer.admin_build.into();
+    }
     let headers = request.headers();
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let preferences = Preferences::read(text(header::COOKIE), text(header::ACCEPT_LANGUAGE));
@@ -77,7 +91,7 @@ fn document(
                 <MetaTags />
             </head>
             <body>
-                <App client preferences session=Some(session) />
+                <App client preferences session=Some(session) admin=Some(reelgraph_admin::area) />
             </body>
         </html>
     }
@@ -100,7 +114,7 @@ struct InProcess {
 }
 
 impl Transport for InProcess {
-    fn send(&self, request: axum::http::Request<String>) -> Reply {
+    fn send(&self, request: axum::http::Request<Vec<u8>>) -> Reply {
         let mut request = request.map(Body::from);
         if let Some(token) = &self.token {
             request.headers_mut().insert(header::AUTHORIZATION, token.clone());

@@ -46,6 +46,10 @@ impl Store {
         )
     }
 
+    pub async fn each_account(&self, mut visit: impl FnMut(Account) + Send) -> Result<()> {
+        self.scan("_account", &mut |record| decode(record).map(&mut visit)).await
+    }
+
     pub async fn admins(&self) -> Result<Vec<Account>> {
         decode_rows(self.run("SELECT * FROM _setting:admins.value ?? []", vars! {}).await?)
     }
@@ -95,7 +99,8 @@ impl Store {
             .map(drop)
     }
 
-    /// Sets a password of the account's own, and ends all of its sessions but `kept_session`.
+    /// Sets the password and `must_choose_password` as `account` has it, and ends all of the
+    /// account's sessions but `kept_session`.
     pub async fn set_password(
         &self,
         account: &Account,
@@ -104,13 +109,14 @@ impl Store {
     ) -> Result<()> {
         let statement = "{
             UPDATE $login SET password_hash = $hash WHERE account = $key;
-            UPDATE type::record('_account', $key) SET must_choose_password = false;
+            UPDATE type::record('_account', $key) SET must_choose_password = $one_time;
             DELETE _session:[$key, NONE]..=[$key, ..] WHERE record::id(id)[1] != $kept;
         }";
         let variables = vars! {
             login: login_id(&account.username),
             key: account.id.to_string(),
             hash: hash,
+            one_time: account.must_choose_password,
             kept: kept_session.map(str::to_owned),
         };
         self.run(statement, variables).await.map(drop)
@@ -141,14 +147,16 @@ impl Store {
 
     /// Deletes the account and everything kept about it.
     pub async fn delete_account(&self, account: &Account) -> Result<AccountChange> {
-        let owned: String = ["_session", "_rating", "_wish", "_order", "_ledger"]
-            .map(|table| format!("DELETE {table}:[$key, NONE]..=[$key, ..];"))
-            .concat();
+        let owned: String =
+            ["_session", "_rating", "_wish", "_dismissed", "_ignored", "_order", "_ledger"]
+                .map(|table| format!("DELETE {table}:[$key, NONE]..=[$key, ..];"))
+                .concat();
         let statement = format!(
             "{{
                 {STEP_DOWN}
                 {owned}
-                DELETE type::record('_list', [_setting:published_run.value ?? '', $key]);
+                FOR $run IN (SELECT VALUE number FROM _run) {{ DELETE type::record('_list', [<string> $run, $key]) }};
+                DELETE type::record('_tuning', $key), type::record('_history', $key);
                 DELETE $login WHERE account = $key;
                 DELETE $account;
                 RETURN 'done';

@@ -1,6 +1,6 @@
 //! Films, the other nodes, and the edges between them.
 
-use reelgraph_api::{Cents, FilmId, NodeId};
+use reelgraph_api::{Cents, FilmId, NodeId, is_table_name};
 use serde::{Deserialize, Serialize};
 use surrealdb_types::{Value, object, vars};
 
@@ -13,6 +13,7 @@ use crate::{
 pub struct FilmRecord {
     pub id: FilmId,
     pub title: String,
+    #[serde(default)]
     pub alternative_titles: Vec<String>,
     pub year: Option<u16>,
     pub runtime_minutes: Option<u16>,
@@ -25,6 +26,46 @@ pub struct FilmRecord {
     /// A digest of the stored poster, if there is one.
     pub poster: Option<String>,
     pub still: Option<String>,
+    #[serde(default)]
+    pub withdrawn: bool,
+}
+
+impl FilmRecord {
+    pub const FIELDS: &[&str] = &[
+        "id",
+        "title",
+        "alternative_titles",
+        "year",
+        "runtime_minutes",
+        "price_cents",
+        "summary",
+        "trailer_url",
+        "watch_url",
+        "imdb_id",
+        "tmdb_id",
+        "poster",
+        "still",
+        "withdrawn",
+    ];
+
+    pub fn new(id: FilmId, title: String, price_cents: Cents) -> Self {
+        Self {
+            id,
+            title,
+            price_cents,
+            alternative_titles: Vec::new(),
+            year: None,
+            runtime_minutes: None,
+            summary: None,
+            trailer_url: None,
+            watch_url: None,
+            imdb_id: None,
+            tmdb_id: None,
+            poster: None,
+            still: None,
+            withdrawn: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,11 +89,20 @@ pub struct EdgeRecord {
     pub place: u32,
 }
 
+impl EdgeRecord {
+    pub(crate) fn to_value(&self, relation: &Relation) -> Value {
+        Value::Object(object! {
+            id: pair_id(&relation.name, &self.film, &self.node),
+            "in": id("film", &self.film),
+            out: id(&relation.kind, &self.node),
+            place: self.place,
+        })
+    }
+}
+
 /// A table's name cannot be a query's parameter everywhere, so it is checked and quoted.
-fn quoted(table: &str) -> Result<String> {
-    let plain = table.starts_with(|first: char| first.is_ascii_lowercase())
-        && table.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    plain
+pub(crate) fn quoted(table: &str) -> Result<String> {
+    is_table_name(table)
         .then(|| format!("`{table}`"))
         .ok_or_else(|| Error::Database(format!("{table:?} is no name for a table")))
 }
@@ -111,14 +161,7 @@ impl Store {
     }
 
     pub async fn add_edges(&self, relation: &Relation, edges: &[EdgeRecord]) -> Result<()> {
-        let record = |edge: &EdgeRecord| {
-            Value::Object(object! {
-                id: pair_id(&relation.name, &edge.film, &edge.node),
-                "in": id("film", &edge.film),
-                out: id(&relation.kind, &edge.node),
-                place: edge.place,
-            })
-        };
+        let record = |edge: &EdgeRecord| edge.to_value(relation);
         let statement =
             format!("INSERT RELATION INTO {} $edges RETURN NONE", quoted(&relation.name)?);
         self.run(&statement, vars! { edges: edges.iter().map(record).collect::<Vec<_>>() })

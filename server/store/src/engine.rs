@@ -1,4 +1,4 @@
-//! Opens the embedded engine, and is the only place where queries are run.
+//! Opens the embedded engine, and runs all of the store's own queries.
 
 use std::{
     path::Path,
@@ -11,7 +11,7 @@ use surrealdb_cnf::ConfigMap;
 use surrealdb_core::{
     channel,
     dbs::Session,
-    kvs::{Datastore, QueryRequest},
+    kvs::{Builder, Datastore, QueryRequest},
 };
 use surrealdb_rpc::QueryStreamItem;
 use surrealdb_types::{QueryError, Table, Value, Variables, vars};
@@ -26,12 +26,12 @@ const SCANNED_BATCHES_AHEAD: usize = 4;
 
 /// An `async fn` is compiled in the crate that awaits it. Calls into the engine return this
 /// instead, and are not inlined, so that its huge futures are compiled here and only here.
-type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
+pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
 
 #[derive(Clone)]
 pub struct Store {
-    engine: Arc<Datastore>,
-    session: Arc<Session>,
+    pub(crate) engine: Arc<Datastore>,
+    pub(crate) session: Arc<Session>,
 }
 
 impl Store {
@@ -39,23 +39,27 @@ impl Store {
     #[inline(never)]
     pub fn open(folder: &Path) -> Pending<'_, Self> {
         Box::pin(async move {
-            // The defaults grow with the machine's memory, but hot reads come from the shop's own view.
-            let config = ConfigMap::empty()
-                .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
-                .with_key_value("rocksdb_write_buffer_size", (32 << 20).to_string())
-                .with_key_value("rocksdb_max_write_buffer_number", "3");
-            let engine = (Datastore::builder().with_config(config).without_maintenance_tasks())
-                .build_with_path(&format!("rocksdb://{}", folder.display()))
-                .await
-                .map_err(Error::database)?;
-            engine.check_version().await.map_err(Error::database)?;
-            engine.bootstrap().await.map_err(Error::database)?;
-            engine.start_maintenance_tasks();
-            let session = Session::owner().with_ns("reelgraph").with_db("store");
-            let store = Self { engine, session: Arc::new(session) };
+            let store = Self::start(Datastore::builder(), ConfigMap::empty(), folder).await?;
             store.prepare_schema().await?;
             Ok(store)
         })
+    }
+
+    pub(crate) async fn start(builder: Builder, config: ConfigMap, folder: &Path) -> Result<Self> {
+        // The defaults grow with the machine's memory, but hot reads come from the shop's own view.
+        let config = config
+            .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
+            .with_key_value("rocksdb_write_buffer_size", (32 << 20).to_string())
+            .with_key_value("rocksdb_max_write_buffer_number", "3");
+        let engine = (builder.with_config(config).without_maintenance_tasks())
+            .build_with_path(&format!("rocksdb://{}", folder.display()))
+            .await
+            .map_err(Error::database)?;
+        engine.check_version().await.map_err(Error::database)?;
+        engine.bootstrap().await.map_err(Error::database)?;
+        engine.start_maintenance_tasks();
+        let session = Session::owner().with_ns("reelgraph").with_db("store");
+        Ok(Self { engine, session: Arc::new(session) })
     }
 
     #[inline(never)]

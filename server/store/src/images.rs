@@ -1,63 +1,39 @@
-//! Posters and stills.
+//! Posters and stills, keyed by their digests. Replacing one leaves the old, so it can be undone.
 
 use bytes::Bytes;
-use reelgraph_api::FilmId;
-use surrealdb_types::{RecordId, Value, object, vars};
+use surrealdb_types::{Value, object, vars};
 
 use crate::{
     Result, Store,
-    records::{pair_id, take},
+    records::{binary, id, take, take_bytes},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImageKind {
-    Poster,
-    Still,
-}
-
-impl ImageKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Poster => "poster",
-            Self::Still => "still",
-        }
-    }
-
-    fn id(self, film: &FilmId) -> RecordId {
-        pair_id("_image", film, self.name())
-    }
-}
-
 pub struct ImageRecord {
+    pub digest: String,
     pub media_type: String,
     pub bytes: Bytes,
 }
 
 impl Store {
-    pub async fn image(&self, kind: ImageKind, film: &FilmId) -> Result<Option<ImageRecord>> {
-        match self.run("SELECT * FROM ONLY $image", vars! { image: kind.id(film) }).await? {
+    pub async fn image(&self, digest: &str) -> Result<Option<ImageRecord>> {
+        match self.run("$image.*", vars! { image: id("_picture", digest) }).await? {
             Value::None => Ok(None),
             record => Ok(Some(ImageRecord {
+                digest: digest.to_owned(),
                 media_type: take(&record, "media_type")?,
-                bytes: take::<surrealdb_types::Bytes>(&record, "bytes")?.into_inner(),
+                bytes: take_bytes(&record, "bytes")?,
             })),
         }
     }
 
-    pub async fn put_images(
-        &self,
-        kind: ImageKind,
-        images: Vec<(FilmId, ImageRecord)>,
-    ) -> Result<()> {
-        let record = |(film, image): (FilmId, ImageRecord)| {
-            let bytes = surrealdb_types::Bytes::from(image.bytes);
+    pub async fn put_images(&self, images: Vec<ImageRecord>) -> Result<()> {
+        let record = |image: ImageRecord| {
             Value::Object(
-                object! { id: kind.id(&film), media_type: image.media_type, bytes: bytes },
+                object! { id: image.digest, media_type: image.media_type, bytes: binary(image.bytes) },
             )
         };
-        let statement = "INSERT INTO _image $images \
-            ON DUPLICATE KEY UPDATE media_type = $input.media_type, bytes = $input.bytes RETURN NONE";
-        self.run(statement, vars! { images: images.into_iter().map(record).collect::<Vec<_>>() })
+        let images: Vec<_> = images.into_iter().map(record).collect();
+        self.run("INSERT IGNORE INTO _picture $images RETURN NONE", vars! { images: images })
             .await
             .map(drop)
     }

@@ -11,22 +11,31 @@ mod accounts;
 mod catalogue;
 mod changes;
 mod credit;
+mod deeds;
+mod edits;
 mod engine;
+mod figures;
 mod images;
-mod lists;
+mod notebook;
 mod ratings;
 mod records;
+mod runs;
+mod sandbox;
 mod schema;
 mod sessions;
-mod wishlist;
 
 pub use accounts::{AccountChange, Login};
 pub use catalogue::{EdgeRecord, FilmRecord, NodeRecord, Relation};
 pub use changes::{Change, Effect, Source};
 pub use credit::Checkout;
+pub use deeds::{Deed, DeedKind};
+pub use edits::Edit;
 pub use engine::{STACK_BYTES, Store};
-pub use images::{ImageKind, ImageRecord};
+pub use figures::Tally;
+pub use images::ImageRecord;
 pub use ratings::RatingRecord;
+pub use runs::Lineups;
+pub use sandbox::{Answer, Sandbox};
 pub use sessions::SessionRecord;
 
 #[derive(Debug, thiserror::Error)]
@@ -45,4 +54,4 @@ impl Error {
     }
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;

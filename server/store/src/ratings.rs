@@ -17,7 +17,7 @@ pub struct RatingRecord {
     pub at: Timestamp,
 }
 
-fn stars(halves: u8) -> Result<Stars> {
+pub(crate) fn stars(halves: u8) -> Result<Stars> {
     Stars::from_halves(halves)
         .ok_or_else(|| Error::Database(format!("a rating has {halves} half stars")))
 }

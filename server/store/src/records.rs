@@ -1,5 +1,6 @@
 //! Converts between Rust values and SurrealDB's.
 
+use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
 use surrealdb_types::{Array, RecordId, RecordIdKey, SerdeWrapper, SurrealValue, Value};
 
@@ -71,6 +72,14 @@ pub fn pair_key(record: &Value) -> Result<(String, String)> {
         return Ok((first.clone(), second.clone()));
     }
     Err(malformed("id"))
+}
+
+pub fn binary(bytes: Bytes) -> Value {
+    Value::Bytes(bytes.into())
+}
+
+pub fn take_bytes(record: &Value, name: &str) -> Result<Bytes> {
+    take::<surrealdb_types::Bytes>(record, name).map(surrealdb_types::Bytes::into_inner)
 }
 
 pub fn take<T: SurrealValue>(record: &Value, name: &str) -> Result<T> {

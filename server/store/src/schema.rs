@@ -1,49 +1,77 @@
-//! The fixed tables, the format's version, and single values that the store keeps.
+//! The fixed tables, the format's version and its migrations, and single values that are kept.
 
+use serde::{Serialize, de::DeserializeOwned};
 use surrealdb_types::vars;
 
 use crate::{
     Error, Result, Store,
-    records::{decode, id},
+    records::{decode, encode, id},
 };
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
-const TABLES: [&str; 15] = [
-    "film",
-    "_account",
-    "_change",
-    "_gift_code",
-    "_image",
-    "_ledger",
-    "_list",
-    "_login",
-    "_order",
-    "_rating",
-    "_relation",
-    "_session",
-    "_setting",
-    "_source",
-    "_wish",
-];
+const TABLES: &str = "film _account _change _dismissed _edits _gift_code _history _ignored _ledger _list \
+    _login _order _picture _query _rating _relation _run _session _setting _source _tally _tuning \
+    _weights _wish";
+
+/// Format 1 keyed a picture by its film, so replacing one could not be undone. This moves some.
+const MOVE_PICTURES: &str = "{
+    LET $images = SELECT * FROM _image LIMIT 200;
+    FOR $image IN $images {
+        LET $key = record::id($image.id);
+        LET $digest = (SELECT * FROM ONLY type::record('film', $key[0]))[$key[1]];
+        IF $digest {
+            UPSERT type::record('_picture', $digest) SET media_type = $image.media_type, bytes = $image.bytes;
+        };
+        DELETE $image.id;
+    };
+    RETURN array::len($images);
+}";
+
+pub(crate) const DEFINE_DATABASE: &str = "DEFINE NAMESPACE IF NOT EXISTS reelgraph; \
+    DEFINE DATABASE IF NOT EXISTS store STRICT; DEFINE TABLE IF NOT EXISTS _setting;";
 
 impl Store {
+    /// Each step is safe to repeat, and the format's number is written last.
     pub(crate) async fn prepare_schema(&self) -> Result<()> {
-        let database = "DEFINE NAMESPACE IF NOT EXISTS reelgraph; DEFINE DATABASE IF NOT EXISTS store; \
-                        DEFINE TABLE IF NOT EXISTS _setting; _setting:format.value";
-        match decode::<Option<u32>>(self.run(database, vars! {}).await?)? {
-            Some(FORMAT) => Ok(()),
-            Some(other) => Err(Error::NewerFormat(other)),
-            None => {
-                let tables: String = TABLES
-                    .iter()
-                    .map(|table| format!("DEFINE TABLE IF NOT EXISTS {table};"))
-                    .collect();
-                let statement =
-                    format!("{{ {tables} CREATE _setting:format SET value = {FORMAT}; }}");
-                self.run(&statement, vars! {}).await.map(drop)
-            }
+        self.run(DEFINE_DATABASE, vars! {}).await?;
+        let format = self.setting("format").await?;
+        match format {
+            Some(FORMAT) => return Ok(()),
+            Some(newer @ FORMAT..) => return Err(Error::NewerFormat(newer)),
+            _ => {}
         }
+        let tables: String = TABLES
+            .split_whitespace()
+            .map(|table| format!("DEFINE TABLE IF NOT EXISTS {table};"))
+            .collect();
+        self.run(&format!("{{ {tables} }}"), vars! {}).await?;
+        if format == Some(1) {
+            while decode::<u32>(self.run(MOVE_PICTURES, vars! {}).await?)? > 0 {}
+            // Lists are made again by the next training, which is now due.
+            self.run(
+                "{ REMOVE TABLE _list; DEFINE TABLE _list; DELETE _setting:published_run; }",
+                vars! {},
+            )
+            .await?;
+        }
+        self.put_setting("format", FORMAT).await
+    }
+
+    pub(crate) async fn setting<T: Serialize + DeserializeOwned + 'static>(
+        &self,
+        name: &str,
+    ) -> Result<Option<T>> {
+        decode(self.run("$setting.value", vars! { setting: id("_setting", name) }).await?)
+    }
+
+    pub(crate) async fn put_setting<T: Serialize + DeserializeOwned + 'static>(
+        &self,
+        name: &str,
+        value: T,
+    ) -> Result<()> {
+        let variables = vars! { setting: id("_setting", name), new: encode(value) };
+        self.run("UPSERT $setting SET value = $new RETURN NONE", variables).await.map(drop)
     }
 
     /// The private key that signs tokens. The first caller's `fresh` key becomes it.

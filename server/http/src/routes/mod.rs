@@ -6,6 +6,7 @@ mod auth;
 mod catalogue;
 mod orders;
 mod pictures;
+mod recommendations;
 mod shelves;
 
 use utoipa_axum::router::OpenApiRouter;
@@ -22,6 +23,7 @@ pub fn personal() -> Routes {
         auth::routes(),
         catalogue::routes(),
         orders::routes(),
+        recommendations::routes(),
         shelves::routes(),
     ]
     .into_iter()

@@ -1,7 +1,7 @@
-//! The caller's ratings, wishlist and recommendations.
+//! The caller's ratings and wishlist.
 
 use axum::{Json, extract::State, http::StatusCode};
-use reelgraph_api::{Film, FilmId, Page, PageQuery, Rate, RatedFilm, Recommendation, Standing};
+use reelgraph_api::{Film, FilmId, Mark, Page, PageQuery, Rate, RatedFilm, Standing};
 use reelgraph_shop::Shop;
 use utoipa_axum::routes;
 
@@ -19,7 +19,6 @@ pub fn routes() -> Routes {
         .routes(routes!(rate, remove_rating))
         .routes(routes!(list_wishlist))
         .routes(routes!(add_wish, remove_wish))
-        .routes(routes!(list_recommendations))
 }
 
 /// Whether a film is rated, wishlisted or owned
@@ -90,7 +89,7 @@ async fn list_wishlist(
     shopper: Shopper,
     Query(page): Query<PageQuery>,
 ) -> Reply<Json<Page<Film>>> {
-    Ok(Json(shop.wishlist(shopper.id(), &page).await?))
+    Ok(Json(shop.marked(shopper.id(), Mark::Wish, &page).await?))
 }
 
 /// Put a film on the wishlist
@@ -100,7 +99,7 @@ async fn add_wish(
     shopper: Shopper,
     Path(id): Path<FilmId>,
 ) -> Reply<StatusCode> {
-    shop.wish(shopper.id(), &id, true).await?;
+    shop.mark(shopper.id(), Mark::Wish, &id, true).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -114,20 +113,6 @@ async fn remove_wish(
     shopper: Shopper,
     Path(id): Path<FilmId>,
 ) -> Reply<StatusCode> {
-    shop.wish(shopper.id(), &id, false).await?;
+    shop.mark(shopper.id(), Mark::Wish, &id, false).await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// The trained list and then popular films, leaving out what is rated or owned
-#[utoipa::path(
-    get, path = "/me/recommendations", tag = "shelves",
-    params(PageQuery),
-    responses((status = OK, body = Page<Recommendation>)),
-)]
-async fn list_recommendations(
-    State(shop): State<Shop>,
-    shopper: Shopper,
-    Query(page): Query<PageQuery>,
-) -> Reply<Json<Page<Recommendation>>> {
-    Ok(Json(shop.recommendations(shopper.id(), &page).await?))
 }

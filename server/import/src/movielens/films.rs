@@ -1,6 +1,7 @@
 //! The files that describe films: movies, links, summaries and facts.
 
 use indexmap::IndexMap;
+use reelgraph_api::{LONGEST_NAME, is_table_name, web_address};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Film, MovieId, title::Title};
@@ -17,7 +18,6 @@ pub const PEOPLE_RELATIONS: [&str; 7] =
 /// With the people, these may be columns of the movies file.
 const OTHER_RELATIONS: [&str; 6] =
     ["studio", "country", "language", "subgenre", "subject", "category"];
-const LONGEST_NAME: usize = 500;
 const MOST_RELATIONS: usize = 200;
 
 pub fn read_movies(table: &Table, films: &mut Films) -> Result<(), Error> {
@@ -133,7 +133,7 @@ fn fact(relation: &str, name: String) -> Option<(String, String)> {
 }
 
 /// One name is one node, so the two ways of encoding an accent must come out the same.
-fn name(text: &str) -> Result<String, &'static str> {
+pub fn name(text: &str) -> Result<String, &'static str> {
     let text: String = text.nfc().map(|c| if c.is_control() { ' ' } else { c }).collect();
     match text.chars().count() {
         ..=LONGEST_NAME => Ok(text.split_whitespace().collect::<Vec<_>>().join(" ")),
@@ -151,19 +151,9 @@ fn relation_name(text: &str) -> Result<String, &'static str> {
     if name == "film" || name.starts_with("has_") {
         return Err("that name is reserved");
     }
-    let plain = name.len() <= 40
-        && name.starts_with(|first: char| first.is_ascii_lowercase())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if plain {
+    if name.len() <= 40 && is_table_name(&name) {
         Ok(name)
     } else {
         Err("must be up to 40 ASCII letters, digits and spaces, a letter first")
     }
-}
-
-/// Pages link to these, so no other scheme, such as `javascript:`, may get in.
-fn web_address(text: &str) -> Result<String, &'static str> {
-    let is_web =
-        ["https://", "http://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
-    if is_web { Ok(text.to_owned()) } else { Err("must start with https:// or http://") }
 }

@@ -6,17 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use imagesize::ImageType;
 use zip::ZipArchive;
 
-use super::{MovieId, films::Films};
+use super::MovieId;
 use crate::{
     Error,
     folder::{is_gzipped, read_whole},
+    picture,
 };
-
-const LARGEST_IMAGE: u64 = 10 << 20;
-const MOST_PIXELS: usize = 50_000_000;
 
 pub struct Image {
     pub movie: MovieId,
@@ -33,14 +30,17 @@ pub struct Images {
 }
 
 impl Images {
-    /// Entries that are not named for one of `films` are passed over.
-    pub(super) fn check(path: &Path, films: &Films) -> Result<Self, Error> {
+    /// Entries that are not named for a film are passed over.
+    pub(crate) fn check(
+        path: &Path,
+        film_named: impl Fn(&str) -> Option<MovieId>,
+    ) -> Result<Self, Error> {
         let archive = open(path)?;
         let mut entries: Vec<_> = (0..archive.len())
             .filter_map(|index| {
                 let name = archive.name_for_index(index)?.ok()?;
                 let (stem, _) = name.rsplit(['/', '\\']).next()?.split_once('.')?;
-                Some((stem.parse().ok().filter(|movie| films.contains_key(movie))?, index))
+                Some((film_named(stem)?, index))
             })
             .collect();
         entries.sort_unstable();
@@ -88,19 +88,7 @@ fn read_image(
     index: usize,
 ) -> Result<Image, Box<dyn std::error::Error>> {
     let mut bytes = Vec::new();
-    if archive.by_index(index)?.take(LARGEST_IMAGE).read_to_end(&mut bytes)? as u64 == LARGEST_IMAGE
-    {
-        return Err("it is 10 MB or more".into());
-    }
-    let media_type = match imagesize::image_type(&bytes) {
-        Ok(ImageType::Jpeg) => "image/jpeg",
-        Ok(ImageType::Png) => "image/png",
-        Ok(ImageType::Webp) => "image/webp",
-        _ => return Err("it is not a JPEG, PNG or WebP file".into()),
-    };
-    let size = imagesize::blob_size(&bytes)?;
-    if size.width.saturating_mul(size.height) > MOST_PIXELS {
-        return Err("it has over 50 million pixels".into());
-    }
+    archive.by_index(index)?.take(picture::LARGEST_BYTES as u64).read_to_end(&mut bytes)?;
+    let media_type = picture::media_type(&bytes)?;
     Ok(Image { movie, media_type, bytes })
 }

@@ -13,7 +13,7 @@ use reelgraph_api::{Cents, Stars};
 
 pub(crate) use self::films::read_movies;
 pub use self::{
-    films::PEOPLE_RELATIONS,
+    films::{PEOPLE_RELATIONS, name as tidy_name},
     images::{Image, Images},
 };
 use crate::{
@@ -92,7 +92,14 @@ pub fn read(folder: &Path) -> Result<Catalogue, Error> {
             ratings::read(&table(&file, &["userId", "movieId", "rating", "timestamp"])?, films)?;
     }
     let images = |name: &str| {
-        folder.find(|found| found == name)?.map(|zip| Images::check(zip, films)).transpose()
+        folder
+            .find(|found| found == name)?
+            .map(|zip| {
+                Images::check(zip, |stem| {
+                    stem.parse().ok().filter(|movie| films.contains_key(movie))
+                })
+            })
+            .transpose()
     };
     catalogue.posters = images("posters.zip")?;
     catalogue.stills = images("stills.zip")?;

@@ -30,9 +30,16 @@ fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// As much of a PNG as tells its size.
+/// One pixel, under a header that claims this size.
 fn png(side: u32) -> Vec<u8> {
-    [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &side.to_be_bytes(), &side.to_be_bytes()].concat()
+    let (mut bytes, mut checksum) = (Vec::new(), flate2::Crc::new());
+    image::GrayImage::new(1, 1)
+        .write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))
+        .unwrap();
+    bytes[16..24].copy_from_slice(&side.to_be_bytes().repeat(2));
+    checksum.update(&bytes[12..29]);
+    bytes[29..33].copy_from_slice(&checksum.sum().to_be_bytes());
+    bytes
 }
 
 #[test]

@@ -17,19 +17,15 @@ struct Group {
 
 pub struct Examples<'a> {
     graph: &'a Graph,
-    feedback: &'a Feedback,
+    pub feedback: Feedback,
     settings: &'a Settings,
     seeds: Vec<Vec<Item>>,
 }
 
 impl<'a> Examples<'a> {
-    pub fn new(graph: &'a Graph, feedback: &'a Feedback, settings: &'a Settings) -> Self {
+    pub fn new(graph: &'a Graph, feedback: &Feedback, settings: &'a Settings) -> Self {
         let seeds = (0..feedback.user_count()).map(|user| feedback.likes(user)).collect();
-        Self { graph, feedback, settings, seeds }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.seeds.iter().all(Vec::is_empty)
+        Self { graph, feedback: feedback.clone(), settings, seeds }
     }
 
     /// Every example once, each batch with the sign of each candidate.

@@ -5,11 +5,13 @@
 //! triples `(h, R, t)` by `p = softmax(v·Rh)` and responds with `o = Σ p·t`. The user vector `u`
 //! is the sum of the responses, and the chance of a like is `sigmoid(u·v)`.
 
+mod attention;
 mod batch;
 mod examples;
 mod network;
 mod scoring;
 mod settings;
 mod training;
+mod weights;
 
-pub use training::train;
+pub use self::{scoring::RippleNet, training::train};

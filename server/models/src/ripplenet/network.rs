@@ -3,7 +3,7 @@
 use burn::{
     module::{Module, Param},
     tensor::{
-        Device, Int, Tensor, TensorData,
+        Device, Tensor, TensorData,
         activation::{log_sigmoid, sigmoid, softmax},
     },
 };
@@ -14,7 +14,10 @@ use super::{
     batch::{Batch, TILE},
     settings::{GraphLoss, ItemUpdate, Settings},
 };
-use crate::device::look_up;
+use crate::{
+    device::{indices, look_up},
+    math::Matrix,
+};
 
 #[derive(Module, Debug)]
 pub struct Network {
@@ -39,13 +42,8 @@ pub struct Embedded {
 }
 
 impl Network {
-    /// Glorot-uniform weights, drawn on the host so that a seed gives one start on every device.
     pub fn new(graph: &Graph, dimension: usize, rng: &mut impl Rng, device: &Device) -> Self {
-        let mut table = |rows: usize, columns: usize| {
-            let limit = (6.0 / (rows + columns) as f32).sqrt();
-            let values = (0..rows * columns).map(|_| rng.random_range(-limit..limit)).collect();
-            Param::from_tensor(Tensor::from_data(TensorData::new(values, [rows, columns]), device))
-        };
+        let mut table = |rows, columns| Matrix::glorot(rows, columns, rng).into_weights(device);
         Self {
             entities: table(graph.node_count(), dimension),
             relations: table(graph.self_relation() as usize + 1, dimension * dimension),
@@ -58,10 +56,7 @@ impl Network {
         let Batch { groups, width, hops, size, .. } = batch;
         let entities = self.entities.val();
         let ([_, dimension], device) = (entities.dims(), entities.device());
-        let indices = |values: Vec<i32>| {
-            let count = values.len();
-            Tensor::<1, Int>::from_data(TensorData::new(values, [count]), &device)
-        };
+        let indices = |values| indices(values, &device);
         let (candidates, triples) = (groups * width, hops * groups * size);
         let tiles = batch.tile_relations.len();
 
@@ -83,11 +78,22 @@ impl Network {
 
     /// `u·v` for each candidate, `[groups, width]`.
     pub fn logits(&self, batch: &Embedded, update: ItemUpdate) -> Tensor<2> {
+        self.attend(batch, update, |_| {})
+    }
+
+    /// The logits. `observe` sees each hop's `p`, `[groups, width, size]`.
+    pub fn attend(
+        &self,
+        batch: &Embedded,
+        update: ItemUpdate,
+        mut observe: impl FnMut(&Tensor<3>),
+    ) -> Tensor<2> {
         let [groups, width, dimension] = batch.items.dims();
         let mut query = batch.items.clone();
         let mut responses = Vec::new();
         for (keys, tails) in batch.keys.iter().zip(&batch.tails) {
             let attention = softmax(query.clone().matmul(keys.clone().transpose()), 2);
+            observe(&attention);
             let response = attention.matmul(tails.clone());
             query = match update {
                 ItemUpdate::Replace => response.clone(),

@@ -6,11 +6,13 @@ use burn::tensor::Tensor;
 use rand::{SeedableRng, rngs::SmallRng};
 use rayon::prelude::*;
 use reelgraph_recommend::{
-    Feedback, Graph, Item, Request, ScoreError, Scorer, Triple, sample_ripple_set,
+    Cause, Feedback, Graph, Item, Request, ScoreError, Scorer, Taste, Triple, sample_ripple_set,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::{batch::Batch, network::Network, settings::Settings};
-use crate::device;
+use crate::{device, math::Matrix, model::saved};
 
 /// Candidates × triples in one batch: about what a CPU core keeps in cache, or what fills a GPU.
 const CPU_BATCH_CELLS: usize = 1 << 18;
@@ -20,11 +22,13 @@ const WIDEST_GROUP: usize = 512;
 /// How many of the most liked items stand in for the seeds of someone with none.
 const STAND_IN_SEEDS: usize = 50;
 
+#[derive(Serialize, Deserialize)]
 pub struct RippleNet {
+    #[serde(with = "super::weights")]
     pub(super) network: Network,
     pub(super) ripple_size: usize,
-    graph: Arc<Graph>,
-    settings: Settings,
+    pub(super) graph: Arc<Graph>,
+    pub(super) settings: Settings,
     seed: u64,
     items: usize,
     stand_in_seeds: Vec<Item>,
@@ -62,7 +66,7 @@ impl RippleNet {
     }
 
     /// Drawn with a generator that only the seeds decide, so the same seeds always score the same.
-    fn ripple_set(&self, seeds: &[Item]) -> Vec<Triple> {
+    pub(super) fn ripple_set(&self, seeds: &[Item]) -> Vec<Triple> {
         let seeds = if seeds.is_empty() { &self.stand_in_seeds } else { seeds };
         let mix = |hash: u64, &item: &Item| (hash ^ u64::from(item)).wrapping_mul(0x100_0000_01b3);
         let mut rng = SmallRng::seed_from_u64(seeds.iter().fold(self.seed, mix));
@@ -92,23 +96,20 @@ impl RippleNet {
                 .map(|group| (self.ripple_set(group.seeds), group.items))
                 .collect();
             let scores = forward(Batch::new(&self.graph, self.settings.hops, &rippled));
-            let [_, width] = scores.dims();
-            let scores: Vec<f32> = scores.into_data().iter().collect();
-            let finite = scores.iter().all(|score| score.is_finite());
-            finite.then(|| scores.chunks(width).map(<[f32]>::to_vec).collect::<Vec<_>>())
+            Matrix::from(scores).into_rows()
         };
-        let rows: Option<Vec<_>> = match on_cpu {
-            true => batches.par_iter().map(run).collect(),
-            false => batches.iter().map(run).collect(),
-        };
-        Ok(rows.ok_or(ScoreError)?.into_iter().flatten().collect())
+        ScoreError::unless_finite(match on_cpu {
+            true => batches.par_iter().flat_map_iter(run).collect(),
+            false => batches.iter().flat_map(run).collect(),
+        })
     }
 }
 
 impl Scorer for RippleNet {
     fn score(&self, requests: &[Request]) -> Result<Vec<Vec<f32>>, ScoreError> {
         let mut groups = Vec::new();
-        for (request, Request { seeds, items }) in requests.iter().enumerate() {
+        let seeds: Vec<_> = requests.iter().map(|request| request.taste.likes()).collect();
+        for (request, (Request { items, .. }, seeds)) in requests.iter().zip(&seeds).enumerate() {
             groups.extend(items.chunks(WIDEST_GROUP).map(|items| Group { request, seeds, items }));
         }
         // Like widths waste little on padding. The sort is stable and a request's last group is its
@@ -124,7 +125,8 @@ impl Scorer for RippleNet {
         Ok(scores)
     }
 
-    fn screen(&self, seeds: &[Vec<Item>]) -> Result<Vec<Vec<f32>>, ScoreError> {
+    fn screen(&self, tastes: &[Taste]) -> Result<Vec<Vec<f32>>, ScoreError> {
+        let seeds: Vec<_> = tastes.iter().map(Taste::likes).collect();
         let groups: Vec<_> = (seeds.iter().enumerate())
             .map(|(request, seeds)| Group { request, seeds, items: &[0] })
             .collect();
@@ -136,5 +138,13 @@ impl Scorer for RippleNet {
 
     fn shortlist_length(&self) -> usize {
         self.settings.shortlist
+    }
+
+    fn explain(&self, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
+        self.most_attended_paths(&taste.likes(), items)
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        saved(self)
     }
 }

@@ -1,76 +1,81 @@
-//! The training loop.
+//! RippleNet as a learner.
 
-use std::sync::{Arc, mpsc};
+use burn::tensor::{Device, Tensor};
+use rand::rngs::SmallRng;
+use reelgraph_recommend::{Feedback, Split};
 
-use burn::{
-    module::Module,
-    optim::{AdamConfig, GradientsParams},
-    tensor::{Device, Tensor},
+use super::{
+    batch::Batch, examples::Examples, network::Network, scoring::RippleNet, settings::Settings,
 };
-use rand::{SeedableRng, rngs::SmallRng};
-use reelgraph_recommend::{Graph, ScoreError, Split};
-
-use super::{examples::Examples, network::Network, scoring::RippleNet, settings::Settings};
-use crate::{Error, Progress, device};
+use crate::{
+    Error, Trained,
+    descent::{Learner, Measure, Schedule, learn},
+    run::Run,
+};
 
 /// Validation only compares epochs, which a smaller ripple set does as well and sooner.
 const VALIDATION_RIPPLE_SIZE: usize = 64;
 
-/// Returns the weights of the epoch with the best validation AUC, or of the last epoch when too
-/// little was held out to tell.
-pub fn train(
-    settings: Settings,
-    seed: u64,
-    device: &Device,
-    graph: &Arc<Graph>,
-    split: &Split,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<RippleNet, Error> {
-    settings.check()?;
-    let examples = Examples::new(graph, split.training(), &settings);
-    if examples.is_empty() {
-        return Err(Error::NoLikes);
-    }
-    progress(Progress::Started { device: device::describe(device), most_epochs: settings.epochs });
+struct Rippling<'a> {
+    run: &'a Run<'a>,
+    settings: &'a Settings,
+}
 
-    let mut rng = SmallRng::seed_from_u64(seed);
-    let mut network = Network::new(graph, settings.dimension, &mut rng, &device.clone().autodiff());
-    let mut optimizer = AdamConfig::new().with_epsilon(1e-8).init();
-    let mut model =
-        RippleNet::new(network.valid(), graph.clone(), split.training(), &settings, seed);
-    model.ripple_size = settings.scoring_ripple_size.min(VALIDATION_RIPPLE_SIZE);
-    let (mut best_network, mut best_auc, mut best_epoch) = (network.valid(), None, 0);
+pub fn train(run: &Run, split: Split) -> Result<Trained, Error> {
+    learn(run, split, &Rippling { run, settings: &run.settings()? })
+}
 
-    for epoch in 1..=settings.epochs {
-        let rate = settings.learning_rate * settings.learning_rate_decay.powi(epoch as i32 - 1);
-        // Losses stay on the device until the epoch ends: reading one back would stall a GPU.
-        let mut losses = Vec::new();
-        network = std::thread::scope(|scope| {
-            let (sender, batches) = mpsc::sync_channel(2);
-            let (examples, rng) = (&examples, &mut rng);
-            scope.spawn(move || examples.epoch(rng).all(|batch| sender.send(batch).is_ok()));
-            batches.into_iter().fold(network, |network, (batch, signs)| {
-                let loss = network.loss(batch, signs, &settings);
-                let gradients = GradientsParams::from_grads(loss.backward(), &network);
-                losses.push(loss.without_autodiff());
-                optimizer.step(rate, network, gradients)
-            })
-        });
-        let loss: f32 = Tensor::cat(losses, 0).mean().into_scalar();
-        if !loss.is_finite() {
-            return Err(ScoreError.into());
-        }
+impl<'a> Learner for Rippling<'a> {
+    type Network = Network;
+    type Examples = Examples<'a>;
+    type Batch = (Batch, Vec<f32>);
+    type Model = RippleNet;
 
-        model.network = network.valid();
-        let validation_auc = split.auc(&model)?;
-        progress(Progress::Epoch { number: epoch, loss, validation_auc });
-        if validation_auc >= best_auc {
-            (best_network, best_auc, best_epoch) = (network.valid(), validation_auc, epoch);
-        } else if epoch - best_epoch >= settings.patience {
-            break;
+    fn schedule(&self) -> Schedule {
+        let Settings { epochs, patience, learning_rate, learning_rate_decay, .. } = *self.settings;
+        Schedule {
+            epochs,
+            patience,
+            learning_rate,
+            learning_rate_decay,
+            weight_decay: 0.0,
+            closing_share: 0.05,
         }
     }
-    model.network = best_network;
-    model.ripple_size = settings.scoring_ripple_size;
-    Ok(model)
+
+    fn measure(&self) -> Measure {
+        Measure::Auc
+    }
+
+    fn examples(&self, feedback: &Feedback) -> Examples<'a> {
+        Examples::new(self.run.graph(), feedback, self.settings)
+    }
+
+    fn network(&self, _: &Examples, rng: &mut SmallRng, device: &Device) -> Network {
+        Network::new(self.run.graph(), self.settings.dimension, rng, device)
+    }
+
+    fn epoch(&self, examples: &Examples, rng: &mut SmallRng, deal: &mut dyn FnMut(Self::Batch)) {
+        examples.epoch(rng).for_each(deal);
+    }
+
+    fn loss(&self, network: &Network, (batch, signs): Self::Batch) -> Tensor<1> {
+        network.loss(batch, signs, self.settings)
+    }
+
+    fn model(&self, network: Network, examples: &Examples) -> RippleNet {
+        RippleNet::new(
+            network,
+            self.run.graph().clone(),
+            &examples.feedback,
+            self.settings,
+            self.run.plan.seed,
+        )
+    }
+
+    fn draft(&self, network: Network, examples: &Examples) -> RippleNet {
+        let mut model = self.model(network, examples);
+        model.ripple_size = model.ripple_size.min(VALIDATION_RIPPLE_SIZE);
+        model
+    }
 }

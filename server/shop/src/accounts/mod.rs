@@ -1,11 +1,13 @@
 //! Opening, changing and closing accounts.
 
+mod administration;
 mod passwords;
 mod sessions;
 mod tokens;
 
 use reelgraph_api::{
-    Account, Cents, Code, Credentials, PasswordChange, Role, check_password, check_username,
+    Account, AccountId, Cents, Code, Credentials, PasswordChange, Role, check_password,
+    check_username,
 };
 use reelgraph_store::{AccountChange, Store};
 
@@ -61,11 +63,16 @@ impl Shop {
             self.confirm_password(account, "current_password", &change.current_password).await?;
         }
         let hash = passwords::hash(&change.new_password).await?;
-        Ok(self.store().set_password(account, hash, Some(&caller.session)).await?)
+        let account = Account { must_choose_password: false, ..account.clone() };
+        Ok(self.store().set_password(&account, hash, Some(&caller.session)).await?)
     }
 
     pub async fn delete_account(&self, account: Account, password: &str) -> Result<()> {
         self.confirm_password(&account, "password", password).await?;
+        self.erase(account).await
+    }
+
+    async fn erase(&self, account: Account) -> Result<()> {
         let shop = self.clone();
         uninterrupted(async move {
             let _gate = shop.0.ratings_gate.write().await;
@@ -80,15 +87,14 @@ impl Shop {
         .await
     }
 
-    pub async fn set_role(&self, username: &str, role: Role) -> Result<Account> {
-        let account = self.require_account(username).await?;
-        unless_last_admin(self.store().set_role(&account.id, role).await?)?;
-        Ok(Account { role, ..account })
-    }
-
+    /// An imported rater goes by their id.
     pub(crate) async fn require_account(&self, username: &str) -> Result<Account> {
-        (find(self.store(), username).await?)
-            .ok_or_else(|| Error::in_field(Code::NotFound, "username", "is that of no account"))
+        let rater = AccountId::from(username.to_owned());
+        let account = match find(self.store(), username).await? {
+            None if is_imported(&rater) => self.store().account(&rater).await?,
+            found => found,
+        };
+        account.ok_or_else(|| Error::in_field(Code::NotFound, "username", "is that of no account"))
     }
 
     async fn confirm_password(&self, account: &Account, field: &str, password: &str) -> Result<()> {
@@ -101,24 +107,37 @@ impl Shop {
     }
 }
 
-/// Adds an account from the command line. Adding an admin under the name of the first admin,
-/// while that one still has no password of their own, sets it. Adding any other admin removes that
-/// account, whose printed password would otherwise stay good.
+/// A registered account's id has no dot.
+pub fn is_imported(account: &AccountId) -> bool {
+    account.as_str().contains('.')
+}
+
+/// Adds an account from the command line. Adding an admin under the name of one who still has no
+/// password of their own sets it. Adding the first real admin under any other name removes the
+/// account that the server made, whose printed password would otherwise stay good.
 pub async fn add_user(store: &Store, credentials: Credentials, role: Role) -> Result<Account> {
-    let Credentials { username, password } = credentials;
-    let account = match find(store, &username).await? {
-        Some(invited) if invited.must_choose_password && role == Role::Admin => {
-            check_password("password", &password, &username)?;
-            store.set_password(&invited, passwords::hash(&password).await?, None).await?;
-            invited
-        }
-        _ => open(store, new_account(&username, role), &password).await?,
-    };
-    if role == Role::Admin {
-        for invited in store.admins().await?.iter().filter(|admin| admin.must_choose_password) {
-            store.delete_account(invited).await?;
-        }
+    let (Credentials { username, password }, admins) = (credentials, store.admins().await?);
+    let invited = |admin: &&Account| admin.must_choose_password && role == Role::Admin;
+    if let Some(admin) =
+        admins.iter().filter(invited).find(|admin| admin.username.eq_ignore_ascii_case(&username))
+    {
+        return set_password(store, admin.clone(), &password).await;
     }
+    let account = open(store, new_account(&username, role), &password).await?;
+    if let [placeholder] = &admins[..]
+        && invited(&placeholder)
+        && store.deeds_of(&placeholder.id).await?.0.is_empty()
+    {
+        store.delete_account(placeholder).await?;
+    }
+    Ok(account)
+}
+
+/// Ends all of the account's sessions.
+async fn set_password(store: &Store, account: Account, password: &str) -> Result<Account> {
+    check_password("password", password, &account.username)?;
+    let account = Account { must_choose_password: false, ..account };
+    store.set_password(&account, passwords::hash(password).await?, None).await?;
     Ok(account)
 }
 

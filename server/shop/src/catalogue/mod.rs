@@ -1,16 +1,18 @@
 //! The catalogue and its graph, read into memory.
 
+mod building;
 mod totals;
+mod weights;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use reelgraph_api::{self as api, FilmId, NodeId};
-use reelgraph_recommend::{Graph, Item, Node, Triple};
-use reelgraph_store::{FilmRecord, NodeRecord, Relation, Store};
+use reelgraph_api::{self as api, FilmId, FilmName, NodeId};
+use reelgraph_recommend::{Graph, Item, Node};
+use reelgraph_store::{FilmRecord, NodeRecord, Relation};
 
 pub use self::totals::Totals;
-use crate::Result;
 
+pub const FILM: &str = "film";
 pub const PERSON: &str = "person";
 pub const GENRE: &str = "genre";
 pub const COUNTRY: &str = "country";
@@ -18,47 +20,20 @@ pub const COUNTRY: &str = "country";
 /// In the graph the films come first, in the order of `films`, and then `nodes`.
 pub struct Catalogue {
     pub films: Vec<FilmRecord>,
+    pub film_ids: Arc<[FilmId]>,
     /// Each with its kind.
-    nodes: Vec<(NodeRecord, String)>,
+    nodes: Vec<(NodeRecord, Arc<str>)>,
     pub relations: Vec<Relation>,
     pub graph: Graph,
+    /// For each film, the stored place of each of its edges.
+    billing: Vec<Vec<u32>>,
+    /// For each node, how many films on sale it has.
+    film_counts: Vec<usize>,
     film_places: HashMap<FilmId, Item>,
     node_places: HashMap<NodeId, Node>,
 }
 
 impl Catalogue {
-    pub async fn load(store: &Store) -> Result<Self> {
-        let (films, relations) = (store.films().await?, store.relations().await?);
-        let mut nodes = Vec::new();
-        for kind in relations
-            .iter()
-            .map(|relation| &relation.kind)
-            .collect::<std::collections::BTreeSet<_>>()
-        {
-            nodes.extend(store.nodes(kind).await?.into_iter().map(|node| (node, kind.clone())));
-        }
-        let film_places: HashMap<_, _> =
-            films.iter().map(|film| film.id.clone()).zip(0..).collect();
-        let node_places: HashMap<_, _> =
-            nodes.iter().map(|(node, _)| node.id.clone()).zip(films.len() as Node..).collect();
-
-        let mut facts = Vec::new();
-        for (relation, number) in relations.iter().zip(0..) {
-            let add = |edge: reelgraph_store::EdgeRecord| {
-                if let (Some(&head), Some(&tail)) =
-                    (film_places.get(&edge.film), node_places.get(&edge.node))
-                {
-                    facts.push((edge.place, Triple { head, relation: number, tail }));
-                }
-            };
-            store.each_edge(relation, add).await?;
-        }
-        facts.sort_by_key(|&(place, _)| place);
-        let facts: Vec<_> = facts.into_iter().map(|(_, fact)| fact).collect();
-        let graph = Graph::new(films.len() + nodes.len(), relations.len(), &facts);
-        Ok(Self { films, nodes, relations, graph, film_places, node_places })
-    }
-
     pub fn find_film(&self, id: &FilmId) -> Option<Item> {
         self.film_places.get(id).copied()
     }
@@ -67,33 +42,75 @@ impl Catalogue {
         self.node_places.get(id).copied()
     }
 
+    /// A film or any other node. No two share an id.
+    pub fn find(&self, id: &str) -> Option<Node> {
+        self.find_film(&id.to_owned().into()).or_else(|| self.find_node(&id.to_owned().into()))
+    }
+
+    pub fn find_relation(&self, name: &str) -> Option<usize> {
+        self.relations.iter().position(|relation| relation.name == name)
+    }
+
     pub fn film(&self, film: Item) -> &FilmRecord {
         &self.films[film as usize]
+    }
+
+    pub fn film_name(&self, film: Item) -> FilmName {
+        FilmName { id: self.film(film).id.clone(), title: self.film(film).title.clone() }
+    }
+
+    pub fn is_film(&self, node: Node) -> bool {
+        (node as usize) < self.films.len()
     }
 
     pub fn all_films(&self) -> std::ops::Range<Item> {
         0..self.films.len() as Item
     }
 
+    pub fn all_nodes(&self) -> std::ops::Range<Node> {
+        self.films.len() as Node..self.graph.node_count() as Node
+    }
+
     pub fn nodes_of_kind(&self, kind: &str) -> impl Iterator<Item = Node> {
-        (self.films.len() as Node..)
-            .zip(&self.nodes)
-            .filter(move |(_, (_, its))| its == kind)
-            .map(|(node, _)| node)
+        self.all_nodes().filter(move |&node| self.kind(node) == kind)
     }
 
     pub fn node(&self, node: Node) -> &NodeRecord {
         &self.nodes[node as usize - self.films.len()].0
     }
 
+    /// This and the next two take a film too.
     pub fn kind(&self, node: Node) -> &str {
-        &self.nodes[node as usize - self.films.len()].1
+        if self.is_film(node) { FILM } else { &self.nodes[node as usize - self.films.len()].1 }
+    }
+
+    pub fn id(&self, node: Node) -> &str {
+        if self.is_film(node) { self.film(node).id.as_str() } else { self.node(node).id.as_str() }
+    }
+
+    pub fn name(&self, node: Node) -> &str {
+        if self.is_film(node) { &self.film(node).title } else { &self.node(node).name }
     }
 
     /// What a film or node is linked to, and by which relation.
     pub fn links(&self, node: Node) -> impl Iterator<Item = (&Relation, Node)> {
         (self.graph.edges(node).iter())
             .map(|&edge| (&self.relations[self.graph.stored_relation(edge)], edge.tail))
+    }
+
+    /// A film's links, each with its stored place in the billing.
+    pub fn billed_links(&self, film: Item) -> impl Iterator<Item = (&Relation, Node, u32)> {
+        self.links(film)
+            .zip(&self.billing[film as usize])
+            .map(|((relation, node), &place)| (relation, node, place))
+    }
+
+    /// The stored place of an edge, if it is there.
+    pub fn place(&self, relation: &Relation, film: &FilmId, node: &NodeId) -> Option<u32> {
+        let wanted = (relation, self.find_node(node)?);
+        self.billed_links(self.find_film(film)?)
+            .find(|link| (link.0, link.1) == wanted)
+            .map(|link| link.2)
     }
 
     /// Each film once, though a person may have several credits on it.
@@ -110,26 +127,11 @@ impl Catalogue {
     }
 
     pub fn show_node(&self, node: Node) -> api::Node {
-        let (record, kind) = (self.node(node), self.kind(node));
-        let film_count =
-            if kind == PERSON { self.films_of(node).len() } else { self.graph.edges(node).len() };
         api::Node {
-            id: record.id.clone(),
-            kind: kind.to_owned(),
-            name: record.name.clone(),
-            film_count,
+            id: self.node(node).id.clone(),
+            kind: self.kind(node).to_owned(),
+            name: self.node(node).name.clone(),
+            film_count: self.film_counts[node as usize - self.films.len()],
         }
-    }
-
-    /// How much sharing each relation says about two films, by its number in the graph.
-    pub fn kinship_weights(&self) -> Vec<f32> {
-        let weight = |relation: &Relation| match relation.name.as_str() {
-            "director" => 1.5,
-            "has_genre" | "has_subgenre" | "has_subject" => 1.0,
-            "actor" | "writer" | "has_studio" => 0.7,
-            "has_country" | "has_language" | "has_category" => 0.4,
-            _ => 0.3,
-        };
-        self.relations.iter().map(weight).collect()
     }
 }

@@ -3,6 +3,8 @@
 mod index;
 mod words;
 
+use std::sync::OnceLock;
+
 use reelgraph_api::{Code, PageQuery, SearchResults};
 use reelgraph_recommend::Item;
 
@@ -12,6 +14,7 @@ use crate::{
     Error, Result, Shop,
     catalogue::{Catalogue, PERSON},
     paging::page_of,
+    view::View,
 };
 
 const LONGEST_QUERY: usize = 200;
@@ -24,6 +27,19 @@ const WHOLE_NAME: f32 = 1.5;
 pub struct Index {
     titles: NameIndex,
     people: NameIndex,
+    /// Nodes of every other kind, which only admins search.
+    topics: OnceLock<NameIndex>,
+}
+
+fn names(catalogue: &Catalogue, wanted: impl Fn(&str) -> bool) -> NameIndex {
+    let nodes = catalogue.all_nodes().filter(|&node| wanted(catalogue.kind(node)));
+    NameIndex::new(nodes.map(|node| (node, catalogue.name(node), None)))
+}
+
+pub fn checked(query: &str) -> Result<&str> {
+    (query.chars().count() <= LONGEST_QUERY)
+        .then_some(query)
+        .ok_or_else(|| Error::in_field(Code::Invalid, "q", "must be at most 200 characters"))
 }
 
 impl Index {
@@ -33,26 +49,52 @@ impl Index {
                 .chain(&film.alternative_titles)
                 .map(move |title| (item, title.as_str(), film.year))
         });
-        let people = catalogue
-            .nodes_of_kind(PERSON)
-            .map(|person| (person, catalogue.node(person).name.as_str(), None));
-        Self { titles: NameIndex::new(titles), people: NameIndex::new(people) }
+        Self {
+            titles: NameIndex::new(titles),
+            people: names(catalogue, |kind| kind == PERSON),
+            topics: OnceLock::new(),
+        }
     }
+
+    /// By title alone, withdrawn ones too.
+    pub fn films(&self, view: &View, query: &str) -> Vec<Item> {
+        best_first(self.titles.find(query), |film| film_fame(view, film))
+            .into_iter()
+            .map(|(film, _)| film)
+            .collect()
+    }
+
+    /// Films and nodes of every kind.
+    pub fn anything(
+        &self,
+        catalogue: &Catalogue,
+        query: &str,
+    ) -> impl Iterator<Item = Item> + use<> {
+        let topics = self.topics.get_or_init(|| names(catalogue, |kind| kind != PERSON));
+        let matches =
+            [&self.titles, &self.people, topics].into_iter().flat_map(|index| index.find(query));
+        best_first(matches, |node| node_fame(catalogue, node)).into_iter().map(|(node, _)| node)
+    }
+}
+
+/// Fame settles close matches, and is too slight to overturn a clearly better one.
+fn film_fame(view: &View, film: Item) -> f32 {
+    0.03 * (view.totals(film).count() as f32).ln_1p()
+}
+
+fn node_fame(catalogue: &Catalogue, node: Item) -> f32 {
+    0.08 * (catalogue.graph.edges(node).len() as f32).ln_1p()
 }
 
 impl Shop {
     pub fn search(&self, query: &str, page: &PageQuery) -> Result<SearchResults> {
-        if query.chars().count() > LONGEST_QUERY {
-            return Err(Error::in_field(Code::Invalid, "q", "must be at most 200 characters"));
-        }
+        checked(query)?;
         let view = self.view();
         let catalogue = &view.catalogue;
         let people = view.search.people.find(query);
         let mut films = view.search.titles.find(query);
-        // Fame settles close matches, and is too slight to overturn a clearly better one.
-        let mut people = best_first(people, |person| {
-            0.08 * (catalogue.graph.edges(person).len() as f32).ln_1p()
-        });
+        let mut people = best_first(people, |person| node_fame(catalogue, person));
+        people.retain(|&(person, _)| !catalogue.graph.edges(person).is_empty());
         let best = people.first().map_or(0.0, |&(_, score)| score);
         people.retain(|&(_, score)| score >= NEAR_BEST * best);
         people.truncate(MOST_PEOPLE);
@@ -61,10 +103,15 @@ impl Shop {
                 films.entry(film).or_insert(0.7 * score);
             }
         }
-        let films = best_first(films, |film| 0.03 * (view.totals(film).count() as f32).ln_1p());
+        let films = best_first(films, |film| film_fame(&view, film));
         let people = people.iter().filter(|_| page.cursor.is_none());
         Ok(SearchResults {
-            films: page_of(&films, page, |_| true, |&(film, _)| view.show(film))?,
+            films: page_of(
+                &films,
+                page,
+                |&(film, _)| !catalogue.film(film).withdrawn,
+                |&(film, _)| view.show(film),
+            )?,
             people: people.map(|&(person, _)| catalogue.show_node(person)).collect(),
         })
     }

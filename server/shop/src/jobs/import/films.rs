@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use reelgraph_api::{Cents, FilmId};
 use reelgraph_import::movielens::{Film, Images, MovieId};
-use reelgraph_store::{FilmRecord, ImageKind, ImageRecord, Store};
+use reelgraph_store::{FilmRecord, ImageRecord, Store};
 
 use super::{
     Import,
@@ -30,10 +30,8 @@ impl Import {
         before: &Catalogue,
         progress: OnProgress<'_>,
     ) -> Result<Written> {
-        let posters =
-            self.write_images(store, ImageKind::Poster, &self.files.posters, progress).await?;
-        let stills =
-            self.write_images(store, ImageKind::Still, &self.files.stills, progress).await?;
+        let posters = self.write_images(store, &self.files.posters, progress).await?;
+        let stills = self.write_images(store, &self.files.stills, progress).await?;
         let mut films = Vec::new();
         for (movie, film) in &self.files.films {
             let id = self.film_id(*movie);
@@ -64,7 +62,6 @@ impl Import {
     async fn write_images(
         &self,
         store: &Store,
-        kind: ImageKind,
         images: &Option<Images>,
         progress: OnProgress<'_>,
     ) -> Result<HashMap<MovieId, String>> {
@@ -73,13 +70,17 @@ impl Import {
         let (mut pending, mut pending_bytes) = (Vec::new(), 0);
         for image in images.read().map_err(Error::fault)? {
             let image = image.map_err(Error::fault)?;
-            digests.insert(image.movie, unique::digest(&image.bytes, 12));
+            let digest = unique::digest(&image.bytes, 12);
+            digests.insert(image.movie, digest.clone());
             pending_bytes += image.bytes.len();
-            let record =
-                ImageRecord { media_type: image.media_type.to_owned(), bytes: image.bytes.into() };
-            pending.push((self.film_id(image.movie), record));
+            let record = ImageRecord {
+                digest,
+                media_type: image.media_type.to_owned(),
+                bytes: image.bytes.into(),
+            };
+            pending.push(record);
             if pending_bytes >= IMAGE_BYTES_PER_WRITE || digests.len() == images.count() {
-                store.put_images(kind, std::mem::take(&mut pending)).await?;
+                store.put_images(std::mem::take(&mut pending)).await?;
                 pending_bytes = 0;
                 progress("Images", digests.len(), images.count());
             }
@@ -115,5 +116,6 @@ fn merged(
         tmdb_id: film.tmdb_id.or_else(|| old?.tmdb_id),
         poster: poster.or_else(|| old?.poster.clone()),
         still: still.or_else(|| old?.still.clone()),
+        withdrawn: old.is_some_and(|old| old.withdrawn),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use reelgraph_api::NodeId;
 use reelgraph_import::movielens::PEOPLE_RELATIONS;
 use reelgraph_store::{EdgeRecord, NodeRecord, Relation, Store};
 
@@ -13,8 +12,8 @@ use super::{
 use crate::{
     Result,
     catalogue::{Catalogue, PERSON},
+    editing::node_id,
     jobs::OnProgress,
-    unique,
 };
 
 /// What the files have and the store does not: nodes by kind, and edges by relation.
@@ -93,9 +92,4 @@ fn relation_named(name: &str) -> Relation {
         true => Relation { name: name.to_owned(), kind: PERSON.to_owned() },
         false => Relation { name: format!("has_{name}"), kind: name.to_owned() },
     }
-}
-
-/// Readable in a URL, the same in every import, and different for names that only look alike.
-fn node_id(kind: &str, name: &str) -> NodeId {
-    format!("{}-{}", unique::slug(name), unique::digest(format!("{kind}/{name}"), 10)).into()
 }

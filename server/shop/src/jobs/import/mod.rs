@@ -119,6 +119,8 @@ impl Import {
             by: "the command line".to_owned(),
             summary,
             effect: Effect::Reload,
+            shown: Default::default(),
+            undone_by: None,
         };
         store.put_source(&source, Some(change)).await?;
         let mut notes = Vec::new();

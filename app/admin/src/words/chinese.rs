@@ -1,0 +1,3 @@
+//! Simplified Chinese. The translation is model-written.
+
+pub const WORDS: &[(&str, &str)] = &[];

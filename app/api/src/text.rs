@@ -1,0 +1,35 @@
+//! Rules for the catalogue's text, whether it comes from a file, a form or a query.
+
+/// Of a title or a node's name, in characters.
+pub const LONGEST_NAME: usize = 500;
+
+/// Pages link to these, so no other scheme, such as `javascript:`, may get in.
+pub fn web_address(text: &str) -> Result<String, &'static str> {
+    let is_web =
+        ["https://", "http://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
+    if is_web { Ok(text.to_owned()) } else { Err("must start with https:// or http://") }
+}
+
+/// Relations and kinds of node are the names of tables, so they are plain words.
+pub fn is_table_name(name: &str) -> bool {
+    name.len() <= 44
+        && name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+pub fn spreadsheet_safe(cell: &str) -> String {
+    if is_formula_like(cell) { format!("'{cell}") } else { cell.to_owned() }
+}
+
+/// Undoes [`spreadsheet_safe`].
+pub fn spreadsheet_plain(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula_like(rest)).unwrap_or(cell)
+}
+
+/// Apostrophes before it count too, so that the two functions are exact inverses.
+fn is_formula_like(cell: &str) -> bool {
+    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}

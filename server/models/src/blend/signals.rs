@@ -1,0 +1,122 @@
+//! Every item's signals for one taste.
+
+use reelgraph_recommend::{Item, Taste};
+
+use super::{
+    Blend,
+    counted::{DISLIKE_WEIGHT, PRIORS},
+};
+use crate::{
+    math::{Matrix, in_lanes, log_sum_exp},
+    neighbours::{Links, squash, weighted},
+};
+
+/// The rows of [`Signals::values`].
+pub const NETWORK: usize = 0;
+pub const EASE: usize = 1;
+pub const GRAPH: usize = 2;
+pub const NEAR: usize = 3;
+const RECENT_EASE: usize = 4;
+const RECENT_NEAR: usize = 5;
+const TREND: usize = 6;
+const STAGE: usize = 7;
+const UNRATED: usize = 8;
+pub const FIRST_PRIOR: usize = 9;
+pub const SIGNALS: usize = FIRST_PRIOR + PRIORS;
+
+/// Validation holds next to no unrated items to learn their order from. So the combiner sets only
+/// their common level, and these weights of their signals order them.
+pub const UNRATED_WEIGHTS: [(usize, f32); 2] = [(EASE, 1.5), (GRAPH, 0.02)];
+/// Of an even share of the `near` votes. It keeps the logarithm of none finite.
+const NEAR_FLOOR: f32 = 0.3;
+
+pub struct Signals<'a> {
+    /// Signals by items.
+    pub values: Matrix,
+    /// Added to the combiner's scores.
+    pub offsets: Vec<f32>,
+    pub history_length: usize,
+    pub votes: Vec<Vote<'a>>,
+}
+
+/// A signal that sums links from the history.
+pub struct Vote<'a> {
+    pub row: usize,
+    pub links: &'a Links,
+    pub seeds: Vec<(Item, f32)>,
+    scale: f32,
+}
+
+impl Vote<'_> {
+    fn is_share(&self) -> bool {
+        matches!(self.row, NEAR | RECENT_NEAR)
+    }
+
+    /// How fast the signal grows with the sum of the links, where it stands at `value`.
+    pub fn slope(&self, value: f32) -> f32 {
+        self.scale / if self.is_share() { value.exp() } else { value.cosh() }
+    }
+
+    fn count(&mut self, sums: &mut [f32]) {
+        self.links.add(&self.seeds, sums);
+        if self.is_share() {
+            self.scale = sums.len() as f32 / sums.iter().sum::<f32>().max(1e-9);
+            in_lanes(sums, |sums| (sums * self.scale + NEAR_FLOOR).ln());
+        } else {
+            self.scale = squash(sums);
+        }
+    }
+}
+
+/// The latest of `seeds`, each worth `1/e` of the one `fade` places later.
+fn recent(seeds: &[(Item, f32)], fade: f32) -> Vec<(Item, f32)> {
+    let latest = seeds.iter().rev().zip(0..(5.0 * fade) as u16);
+    latest.map(|(&(item, weight), age)| (item, weight * (-f32::from(age) / fade).exp())).collect()
+}
+
+impl Blend {
+    pub(super) fn signals(&self, taste: &Taste) -> Signals<'_> {
+        let (counted, items) = (&self.counted, self.counted.priors.width);
+        let mut values = Matrix::zeros(SIGNALS, items);
+        values.values[FIRST_PRIOR * items..].copy_from_slice(&counted.priors.values);
+        if let Some(model) = &self.taste {
+            let logits = model.logits(taste);
+            let level = log_sum_exp(&mut logits.clone()) - (items as f32).ln();
+            values
+                .row_mut(NETWORK)
+                .iter_mut()
+                .zip(logits)
+                .for_each(|(value, logit)| *value = logit - level);
+        }
+        if let Some(sessions) = &counted.sessions {
+            values.row_mut(TREND).copy_from_slice(&sessions.trend(taste, counted.looks_ahead));
+            if counted.looks_ahead {
+                values.row_mut(STAGE).copy_from_slice(sessions.stage(taste));
+            }
+        }
+
+        let (graded, rated) = (weighted(taste, DISLIKE_WEIGHT), weighted(taste, 1.0));
+        let (ease, near) =
+            (counted.ease.as_ref(), counted.sessions.as_ref().map(|sessions| &sessions.near));
+        let wanted = [
+            (RECENT_EASE, ease.filter(|_| counted.looks_ahead), recent(&graded, 5.0)),
+            (RECENT_NEAR, near.filter(|_| counted.looks_ahead), recent(&rated, 2.0)),
+            (EASE, ease, graded),
+            (NEAR, near, rated),
+            (GRAPH, Some(&counted.graph), weighted(taste, 0.0)),
+        ];
+        let vote = |(row, links, seeds): (_, Option<_>, _)| {
+            Some(Vote { row, links: links?, seeds, scale: 0.0 })
+        };
+        let mut votes: Vec<_> = wanted.into_iter().filter_map(vote).collect();
+        votes.iter_mut().for_each(|vote| vote.count(values.row_mut(vote.row)));
+
+        let mut offsets = vec![0.0; items];
+        for item in counted.unrated.iter().map(|&item| item as usize) {
+            offsets[item] =
+                UNRATED_WEIGHTS.iter().map(|&(row, weight)| weight * values[(row, item)]).sum();
+            (0..SIGNALS).for_each(|row| values[(row, item)] = f32::from(row == UNRATED));
+        }
+        Signals { values, offsets, history_length: taste.ratings().len(), votes }
+    }
+}

@@ -1,0 +1,90 @@
+//! The trained network, in main memory.
+
+use rayon::prelude::*;
+use reelgraph_recommend::{Item, ScoreError, Scorer, Taste};
+use serde::{Deserialize, Serialize};
+
+use super::{channels, length_inputs};
+use crate::math::{Matrix, add_scaled, dot};
+
+#[derive(Serialize, Deserialize)]
+pub struct TasteModel {
+    pub(super) looks_ahead: bool,
+    /// Items by dimensions.
+    pub(super) vectors: Matrix,
+    pub(super) offsets: Vec<f32>,
+    /// `W`, `H` and `O`.
+    pub(super) layers: [Matrix; 3],
+}
+
+impl TasteModel {
+    /// `x` and `relu(xH)`, each as one row.
+    fn activations(&self, taste: &Taste) -> (Matrix, Matrix) {
+        let (history, dimension) = (taste.ratings(), self.vectors.width);
+        let mut inputs = Matrix::zeros(1, self.layers[0].height);
+        let (sums, lengths) =
+            inputs.values.split_last_chunk_mut().expect("there are length inputs");
+        *lengths = length_inputs(history.len());
+        for (sum, channel) in sums.chunks_mut(dimension).zip(channels(history, self.looks_ahead)) {
+            for (place, weight) in channel {
+                add_scaled(sum, weight, self.vectors.row(history[place].item as usize));
+            }
+        }
+        let mut hidden = Matrix::product(inputs.view(), self.layers[1].view());
+        hidden.values.iter_mut().for_each(|value| *value = value.max(0.0));
+        (inputs, hidden)
+    }
+
+    pub fn logits(&self, taste: &Taste) -> Vec<f32> {
+        let (inputs, hidden) = self.activations(taste);
+        let mut user = Matrix::product(inputs.view(), self.layers[0].view());
+        add_scaled(
+            &mut user.values,
+            1.0,
+            &Matrix::product(hidden.view(), self.layers[2].view()).values,
+        );
+        let mut logits = Matrix::product(self.vectors.view(), user.view().transpose()).values;
+        add_scaled(&mut logits, 1.0, &self.offsets);
+        logits
+    }
+
+    /// What each rating adds to each item's logit. With the units that are on held so, the network
+    /// is linear in the history, and these add up exactly.
+    pub fn contributions(&self, taste: &Taste, items: &[Item]) -> Matrix {
+        let ([direct, into_hidden, from_hidden], history) = (&self.layers, taste.ratings());
+        let (hidden, dimension) = (self.activations(taste).1, self.vectors.width);
+        let wanted = Matrix::from_fn(items.len(), dimension, |at, column| {
+            self.vectors[(items[at] as usize, column)]
+        });
+        let mut by_unit = Matrix::product(wanted.view(), from_hidden.view().transpose());
+        for row in by_unit.values.chunks_mut(hidden.width) {
+            row.iter_mut()
+                .zip(&hidden.values)
+                .for_each(|(cell, &unit)| *cell *= f32::from(unit > 0.0));
+        }
+        let mut by_input = Matrix::product(wanted.view(), direct.view().transpose());
+        add_scaled(
+            &mut by_input.values,
+            1.0,
+            &Matrix::product(by_unit.view(), into_hidden.view().transpose()).values,
+        );
+
+        let mut contributions = Matrix::zeros(history.len(), items.len());
+        for (number, channel) in channels(history, self.looks_ahead).into_iter().enumerate() {
+            for (place, weight) in channel {
+                let vector = self.vectors.row(history[place].item as usize);
+                for (at, cell) in contributions.row_mut(place).iter_mut().enumerate() {
+                    *cell +=
+                        weight * dot(vector, &by_input.row(at)[number * dimension..][..dimension]);
+                }
+            }
+        }
+        contributions
+    }
+}
+
+impl Scorer for TasteModel {
+    fn screen(&self, tastes: &[Taste]) -> Result<Vec<Vec<f32>>, ScoreError> {
+        ScoreError::unless_finite(tastes.par_iter().map(|taste| self.logits(taste)).collect())
+    }
+}

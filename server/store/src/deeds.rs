@@ -1,0 +1,127 @@
+//! What shoppers have done with films: marks such as the wishlist, and all of it read together.
+
+use reelgraph_api::{AccountId, FilmId, Mark, Stars, Timestamp, Tuning};
+use surrealdb_types::{Value, vars};
+
+use crate::{
+    Result, Store,
+    ratings::stars,
+    records::{decode, decode_rows, id, pair_id, pair_key, rows, take},
+};
+
+#[derive(Clone, Debug)]
+pub struct Deed {
+    pub film: FilmId,
+    pub kind: DeedKind,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeedKind {
+    Rated(Stars),
+    Bought,
+    Marked(Mark),
+}
+
+/// Each keyed by account and film. `None` stands for ratings, whose kind is in the record.
+const TABLES: [(&str, Option<DeedKind>); 5] = [
+    ("_rating", None),
+    ("_order", Some(DeedKind::Bought)),
+    (table(Mark::Wish), Some(DeedKind::Marked(Mark::Wish))),
+    (table(Mark::Dismissed), Some(DeedKind::Marked(Mark::Dismissed))),
+    (table(Mark::Ignored), Some(DeedKind::Marked(Mark::Ignored))),
+];
+
+const fn table(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Wish => "_wish",
+        Mark::Dismissed => "_dismissed",
+        Mark::Ignored => "_ignored",
+    }
+}
+
+fn deed(kind: Option<DeedKind>, record: &Value) -> Result<(AccountId, Deed)> {
+    let (account, film) = pair_key(record)?;
+    let (kind, at) = match kind {
+        None => (DeedKind::Rated(stars(take(record, "halves")?)?), take(record, "at")?),
+        Some(DeedKind::Bought) => {
+            (DeedKind::Bought, take(&take(record, "receipt")?, "ordered_at")?)
+        }
+        Some(kind) => (kind, take(record, "at")?),
+    };
+    Ok((account.into(), Deed { film: film.into(), kind, at }))
+}
+
+impl Store {
+    /// All that a shopper's recommendations depend on, in one read.
+    pub async fn deeds_of(&self, account: &AccountId) -> Result<(Vec<Deed>, Tuning)> {
+        let reads =
+            TABLES.map(|(table, _)| format!("SELECT * FROM {table}:[$key, NONE]..=[$key, ..]"));
+        let statement = format!("[({}), $tuning.discovery ?? 0]", reads.join("), ("));
+        let variables = vars! { key: account.to_string(), tuning: id("_tuning", account) };
+        let mut parts = rows(self.run(&statement, variables).await?)?;
+        let tuning = Tuning { discovery: decode(parts.pop().unwrap_or_default())? };
+        let mut deeds = Vec::new();
+        for ((_, kind), records) in TABLES.into_iter().zip(parts) {
+            for record in rows(records)? {
+                deeds.push(deed(kind, &record)?.1);
+            }
+        }
+        Ok((deeds, tuning))
+    }
+
+    pub async fn each_deed(&self, mut visit: impl FnMut(AccountId, Deed) + Send) -> Result<()> {
+        for (table, kind) in TABLES {
+            let mut read = |record| deed(kind, &record).map(|(account, deed)| visit(account, deed));
+            self.scan(table, &mut read).await?;
+        }
+        Ok(())
+    }
+
+    /// The latest first.
+    pub async fn marked(&self, account: &AccountId, mark: Mark) -> Result<Vec<FilmId>> {
+        let statement = format!(
+            "(SELECT record::id(id)[1] AS film, at FROM {}:[$account, NONE]..=[$account, ..] \
+             ORDER BY at DESC).film",
+            table(mark)
+        );
+        decode_rows(self.run(&statement, vars! { account: account.to_string() }).await?)
+    }
+
+    /// Whether the film is wishlisted, dismissed, ignored and owned.
+    pub async fn marks_on(&self, account: &AccountId, film: &FilmId) -> Result<[bool; 4]> {
+        let tables = [table(Mark::Wish), table(Mark::Dismissed), table(Mark::Ignored), "_order"];
+        let records = Vec::from(tables.map(|table| pair_id(table, account, film)));
+        let statement = "$records.map(|$record| record::exists($record))";
+        let found: Vec<bool> = decode_rows(self.run(statement, vars! { records: records }).await?)?;
+        Ok(std::array::from_fn(|place| found.get(place) == Some(&true)))
+    }
+
+    /// `None` removes the mark.
+    pub async fn set_mark(
+        &self,
+        account: &AccountId,
+        mark: Mark,
+        film: &FilmId,
+        at: Option<Timestamp>,
+    ) -> Result<()> {
+        let statement = match at {
+            Some(_) => {
+                "IF record::exists($account) { UPSERT $mark SET at = at ?? $at RETURN NONE }"
+            }
+            None => "DELETE $mark",
+        };
+        let variables = vars! { account: id("_account", account), mark: pair_id(table(mark), account, film), at: at };
+        self.run(statement, variables).await.map(drop)
+    }
+
+    pub async fn set_tuning(&self, account: &AccountId, tuning: Tuning) -> Result<()> {
+        let statement = "IF record::exists($account) { UPSERT $tuning SET discovery = $discovery }";
+        let variables = vars! {
+            account: id("_account", account),
+            tuning: id("_tuning", account),
+            discovery: i64::from(tuning.discovery),
+        };
+        self.run(statement, variables).await.map(drop)
+    }
+}
