@@ -7,6 +7,7 @@ use reelgraph_shop::jobs::Event;
 pub fn event(progress: Progress) -> Event {
     match progress {
         Progress::Settings(settings) => Event::Settings(settings),
+        Progress::Note(note) => Event::Note(note),
         Progress::Started { device, most_epochs } => Event::Started { device, most_epochs },
         Progress::Epoch { number, loss, measure, validation } => {
             Event::Epoch { number, loss, measure, validation }
@@ -38,7 +39,7 @@ impl Display {
                     figure.unwrap_or_default()
                 )));
             }
-            Event::Line(line) => self.0.suspend(|| eprintln!("{line}")),
+            Event::Line(line) | Event::Note(line) => self.0.suspend(|| eprintln!("{line}")),
             Event::Step { name, done, total } if done == total => {
                 self.0.suspend(|| eprintln!("{name}: {total}"))
             }

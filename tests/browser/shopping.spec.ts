@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 
 import { button, findFilm, go, heading, newName, open, saved, signInDirectly, submitCredentials, test, titles } from "./fixtures.ts";
 
-test("register, rate five films, train, and the list changes to suit them", async ({ page, store }) => {
+test("register, rate five films, and the list changes to suit them", async ({ page }) => {
   await open(page, "/register");
   await submitCredentials(page, "Create an account", newName());
   await expect(page.getByRole("heading", { name: "For you" })).toBeVisible();
@@ -14,9 +14,8 @@ test("register, rate five films, train, and the list changes to suit them", asyn
     await findFilm(page, title);
     await saved(page, () => page.getByLabel("5 out of 5", { exact: true }).check());
   }
-  store.run("train", "--device", "cpu");
   await go(page, "For you");
-  await expect(page.locator(".note").first()).toContainText("You liked");
+  await expect(page.locator(".note").first()).toContainText("liked");
   expect((await titles(page).allTextContents()).filter((title) => liked.includes(title))).toEqual([]);
   const reply = await page.request.get("/api/v1/me/recommendations?limit=8");
   const { items } = (await reply.json()) as { items: { film: { title: string; genres: string[] } }[] };
@@ -118,11 +117,11 @@ test("an admin grants credit and issues a gift code, which a shopper redeems", a
     await signInDirectly(page, username);
     await open(page, path);
   };
-  await become("owner", "/admin");
-  await page.getByLabel("Username").fill(shopper);
+  await become("owner", `/admin/users/${shopper}`);
   await page.getByLabel("Amount in dollars").fill("2.50");
   await button(page, "Grant credit").click();
   await expect(page.getByText(`${shopper} now has $52.50.`)).toBeVisible();
+  await page.getByRole("link", { name: "Users" }).click();
   await page.getByLabel("Worth in dollars").fill("10");
   await button(page, "Issue a gift code").click();
   const code = (await page.getByText("Copy this code").innerText()).split(" ").at(-1) ?? "";

@@ -99,5 +99,6 @@ fn no_route_fails_on_awkward_text() {
             assert!(answer.status < 500, "{method} {path}: {}", answer.text);
         }
     }
-    assert_eq!(admin.get("/films").ok()["total"], 60);
+    assert_eq!(admin.get("/films?genre=Western").ok()["total"], 30);
+    admin.get("/films/ml1").ok();
 }

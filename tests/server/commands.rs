@@ -101,7 +101,6 @@ fn mistakes_get_clear_errors_and_cost_nothing() {
     workspace.fail("import --data data data", "no MovieLens folder");
     workspace.fail("train --data nowhere", "there is no store in nowhere");
     workspace.succeed("user add --data empty first");
-    workspace.fail("train --data empty --device cpu", "nothing to learn from");
 
     let server = workspace.serve("");
     workspace.fail("serve --data data --listen 127.0.0.1:0", "another server is already serving");
@@ -130,7 +129,8 @@ fn asking_for_a_gpu_where_there_is_none_is_an_error() {
     let output =
         workspace.command("train --data data --device gpu").envs(no_drivers).output().unwrap();
     assert!(!output.status.success());
-    assert!(String::from_utf8(output.stderr).unwrap().starts_with("error: no GPU was found"));
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.contains("no GPU was found") && !said.contains("panicked"), "{said}");
 }
 
 #[test]

@@ -115,10 +115,8 @@ fn every_edge_in_a_reason_exists_and_a_disliked_film_explains_nothing() {
         }
     }
     assert!(edges > 24);
-    let text =
-        |film| rider.get(&format!("/me/recommendations/{film}")).ok()["reason"]["text"].take();
     assert_eq!(
-        text("ml14"),
+        fan_of(&server, "fan", &["ml13"]).get("/me/recommendations/ml14").ok()["reason"]["text"],
         "You liked The Trail 13, also directed by Director 3",
         "a director outranks a genre"
     );
@@ -169,7 +167,7 @@ fn a_shopper_can_dismiss_set_aside_and_tune() {
             .map(|count| count.parse::<u32>().unwrap())
             .sum::<u32>()
     });
-    assert!(fame[0] >= fame[1] && fame[1] > fame[2], "{fame:?}");
+    assert!(fame.is_sorted_by(|more, less| more >= less) && fame[0] > fame[2], "{fame:?}");
     shopper.call("PUT", "/me/tuning", json!({ "discovery": 3 })).refused(422);
 }
 

@@ -81,6 +81,21 @@ fn a_run_is_recorded_and_any_model_can_serve_and_be_rolled_back() {
 }
 
 #[test]
+fn a_model_of_stored_lists_serves_and_leaves_strangers_to_the_live_model() {
+    let (workspace, server) = trained();
+    let (admin, known) = (server.admin(&workspace), fan_of(&server, "known", &["ml1", "ml2"]));
+    let order = json!({ "model": "bpr", "device": "cpu", "hold": true });
+    admin.post("/admin/training", order).ok();
+    finished(&admin);
+    let stranger = fan_of(&server, "stranger", &["ml31"]);
+    let before = [&known, &stranger].map(|shopper| top(shopper, 100, "/film/id"));
+    admin.post("/admin/training/runs/3/publish", Value::Null).ok();
+    assert_eq!(top(&known, 5, "/reason/source"), ["model"; 5]);
+    assert_ne!(top(&known, 100, "/film/id"), before[0]);
+    assert_eq!(top(&stranger, 100, "/film/id"), before[1]);
+}
+
+#[test]
 fn a_run_with_nan_or_a_clear_regression_is_not_published() {
     let workspace = Workspace::new();
     fixture::write_films(&workspace);
@@ -89,8 +104,9 @@ fn a_run_with_nan_or_a_clear_regression_is_not_published() {
     let train = "train --data data --device cpu --model ripplenet --set epochs=3";
     workspace.succeed(train);
     workspace.fail(&format!("{train} --set learning_rate=0"), "was not published");
-    let wild = "--set learning_rate=10 --set hops=6 --set dimension=128 --set graph_loss=squared --set graph_weight=100";
-    workspace.fail(&format!("{train} {wild} --set learning_rate_decay=1"), "not a number");
+    let wild = "--set learning_rate=10 --set weight_decay=100 --set patience=50";
+    workspace
+        .fail(&format!("train --data data --device cpu --model default {wild}"), "not a number");
     workspace.fail(&format!("{train} --set hops=0"), "hops is 0");
     workspace.fail("train --data data --set epochs=1", "must name their model");
     let server = workspace.serve("");

@@ -57,7 +57,7 @@ fn show(dashboard: Dashboard) -> AnyView {
         chart(t("Ratings"), |day| day.ratings, grouped),
     ];
     let stock = fill(
-        t("The store has {} films, {} accounts and {} ratings, imported ones included."),
+        t("The store has {} films, {} accounts and {} ratings, counting imported ratings."),
         &[&grouped(dashboard.films), &grouped(dashboard.accounts), &grouped(dashboard.ratings)],
     );
     let row = |funnel: Funnel| {

@@ -276,6 +276,27 @@ fn each_part_of_default_and_each_form_of_ripplenet_counts() {
 }
 
 #[test]
+fn data_that_lacks_what_a_model_needs_is_refused() {
+    let likes = (0..5).map(|item| Interaction { item, value: 5.0, time: 0 }).collect();
+    let feedback = Feedback::new(Scale::Stars, 9, vec![likes; 4]);
+    let knowledge = Knowledge { graph: Arc::new(Graph::new(9, 2, &[])), ..knowledge() };
+    for (names, lack) in [
+        (["kgcn-pn", "cke", "rkge-cf"], "needs a graph"),
+        (["hin-fm", "funk-svd", "fm"], "needs ratings in stars"),
+    ] {
+        for model in names.map(|name| Model::named(name).unwrap()) {
+            let refusal = train(
+                &plan(model, &[]),
+                &knowledge,
+                Split::set_aside(&feedback, SetAside::Random, 1),
+                &|_| {},
+            );
+            assert!(refusal.err().unwrap().to_string().contains(lack), "{model}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_setting_is_named() {
     for &model in Model::ALL {
         assert!(

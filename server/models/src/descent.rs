@@ -5,12 +5,13 @@ use std::sync::mpsc;
 use burn::{
     module::Module,
     optim::{AdamWConfig, GradientsParams, ModuleOptimizer},
-    tensor::{Device, Tensor},
+    tensor::{Device, Tensor, activation::log_sigmoid},
 };
 use rand::rngs::SmallRng;
-use reelgraph_recommend::{Feedback, ScoreError, Scorer, Split};
+use rayon::prelude::*;
+use reelgraph_recommend::{Feedback, Request, ScoreError, Scorer, Split};
 
-use crate::{Error, Progress, Trained, device, run::Run};
+use crate::{Error, Progress, Trained, device, math::Matrix, run::Run};
 
 pub struct Schedule {
     pub epochs: usize,
@@ -22,6 +23,47 @@ pub struct Schedule {
     pub weight_decay: f32,
     /// How long the closing round on all of the feedback lasts, as a share of the best epoch.
     pub closing_share: f64,
+}
+
+impl Schedule {
+    pub fn steady(epochs: usize, patience: usize, learning_rate: f64) -> Self {
+        Self {
+            epochs,
+            patience,
+            learning_rate,
+            learning_rate_decay: 1.0,
+            weight_decay: 0.0,
+            closing_share: 0.3,
+        }
+    }
+}
+
+/// Cross-entropy. `signs` is 1 for a like and -1 for a negative example.
+pub fn logistic_loss(logits: Tensor<2>, signs: Vec<f32>) -> Tensor<1> {
+    let signs = device::column(signs, &logits.device());
+    -log_sigmoid(logits * signs).mean()
+}
+
+/// Scores `pairs`, which are the requests' items in order, `size` at a time.
+pub fn score_in_chunks<Pair: Sync>(
+    requests: &[Request],
+    pairs: &[Pair],
+    size: usize,
+    device: &Device,
+    logits: impl Fn(&[Pair]) -> Tensor<2> + Sync,
+) -> Result<Vec<Vec<f32>>, ScoreError> {
+    let scores = |pairs| Matrix::from(logits(pairs)).values;
+    let scores: Vec<f32> = match device::is_cpu(device) {
+        true => pairs.par_chunks(size).flat_map_iter(scores).collect(),
+        false => pairs.chunks(size).flat_map(scores).collect(),
+    };
+    let mut scores = scores.into_iter();
+    ScoreError::unless_finite(
+        requests
+            .iter()
+            .map(|request| scores.by_ref().take(request.items.len()).collect())
+            .collect(),
+    )
 }
 
 /// What validation watches.

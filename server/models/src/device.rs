@@ -57,3 +57,14 @@ pub(crate) fn indices(values: Vec<i32>, device: &Device) -> Tensor<1, Int> {
     let count = values.len();
     Tensor::from_data(TensorData::new(values, [count]), device)
 }
+
+pub(crate) fn rows(table: Tensor<2>, numbers: Vec<i32>) -> Tensor<2> {
+    let numbers = indices(numbers, &table.device());
+    look_up(table, numbers)
+}
+
+/// `[values, 1]`
+pub(crate) fn column(values: Vec<f32>, device: &Device) -> Tensor<2> {
+    let count = values.len();
+    Tensor::from_data(TensorData::new(values, [count, 1]), device)
+}

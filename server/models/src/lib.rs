@@ -4,15 +4,22 @@
 #[cfg(test)]
 mod behaviour;
 mod blend;
+mod cke;
 mod descent;
 mod device;
+mod factors;
+mod hin_fm;
+mod kgcn;
 mod math;
 mod model;
 mod neighbours;
 mod popularity;
 mod ripplenet;
+mod rkge;
 mod run;
+mod sampler;
 mod settings;
+mod words;
 
 use reelgraph_recommend::ScoreError;
 

@@ -6,9 +6,11 @@ use reelgraph_recommend::{Scorer, Split};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 
 use crate::{
-    Error, Trained, blend,
+    Error, Trained, blend, cke,
+    factors::{bpr, fm, funk_svd},
+    hin_fm, kgcn,
     neighbours::{self, ease, item_knn, user_knn},
-    popularity, ripplenet,
+    popularity, ripplenet, rkge,
     run::Run,
 };
 
@@ -32,10 +34,17 @@ impl Model {
     pub const ALL: &[Self] = &[
         Self::DEFAULT,
         Self::RIPPLENET,
+        Self::stored("kgcn-pn", kgcn::train),
+        Self { reads_items: true, ..Self::stored("cke", cke::train) },
+        Self::stored("rkge-cf", rkge::train),
+        Self { reads_items: true, ..Self::stored("hin-fm", hin_fm::train) },
         Self::live::<neighbours::Votes>("ease", ease::train),
         Self::live::<neighbours::Votes>("item-knn", item_knn::train),
         Self::live::<user_knn::UserKnn>("user-knn", user_knn::train),
         Self::live::<neighbours::Votes>("graph-knn", item_knn::train_on_graph),
+        Self::stored("bpr", bpr::train),
+        Self::stored("funk-svd", funk_svd::train),
+        Self::stored("fm", fm::train),
         Self::live::<popularity::Popularity>("popularity", popularity::train),
     ];
 
@@ -46,6 +55,11 @@ impl Model {
     ) -> Self {
         let restore: Restore = |bytes| Some(Box::new(postcard::from_bytes::<Saved>(bytes).ok()?));
         Self { name, reads_items: false, train, restore: Some(restore) }
+    }
+
+    /// A model with a vector for each user, which a store serves from its stored lists.
+    const fn stored(name: &'static str, train: Train) -> Self {
+        Self { name, reads_items: false, train, restore: None }
     }
 
     pub fn named(name: &str) -> Option<Self> {

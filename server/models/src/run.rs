@@ -47,6 +47,8 @@ impl Knowledge {
 pub enum Progress {
     /// Every setting, as TOML.
     Settings(String),
+    /// Something that training found. The last one is kept with the run.
+    Note(String),
     Started {
         device: String,
         most_epochs: usize,
@@ -76,6 +78,7 @@ pub(crate) struct Run<'a> {
     pub plan: &'a Plan,
     pub knowledge: &'a Knowledge,
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    pub item_count: usize,
     device: OnceLock<Device>,
 }
 
@@ -85,7 +88,13 @@ pub fn train(
     split: Split,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Trained, Error> {
-    let run = Run { plan, knowledge, progress, device: OnceLock::new() };
+    let run = Run {
+        plan,
+        knowledge,
+        progress,
+        item_count: split.training().item_count(),
+        device: OnceLock::new(),
+    };
     if plan.device == DeviceChoice::Gpu {
         run.device()?;
     }
@@ -123,6 +132,19 @@ impl Run<'_> {
 
     pub fn require(&self, present: bool, what: &'static str) -> Result<(), Error> {
         present.then_some(()).ok_or(Error::Lacks { model: self.plan.model, what })
+    }
+
+    pub fn require_graph(&self) -> Result<(), Error> {
+        self.require(self.graph().facts().next().is_some(), "a graph")
+    }
+
+    pub fn require_stars(&self, feedback: &Feedback) -> Result<(), Error> {
+        self.require(feedback.is_graded(), "ratings in stars that differ")
+    }
+
+    /// The same run, for a part whose epochs are not worth reporting.
+    pub fn quiet(&self) -> Run<'_> {
+        Run { progress: &|_| {}, device: self.device.clone(), ..*self }
     }
 
     /// Measures `model`, and then lets `close` make the final one from all of the feedback.

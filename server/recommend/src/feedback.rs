@@ -114,6 +114,13 @@ impl Feedback {
         2 * timed > all
     }
 
+    /// Whether it has ratings in stars, and not all the same.
+    pub fn is_graded(&self) -> bool {
+        let mut values = self.interactions().map(|(_, entry)| entry.value);
+        self.scale == Scale::Stars
+            && values.next().is_some_and(|first| values.any(|value| value != first))
+    }
+
     /// Other histories of the same items, on the same scale.
     pub(crate) fn with(&self, histories: Vec<Vec<Interaction>>) -> Self {
         Self::new(self.scale, self.items, histories)
@@ -128,7 +135,7 @@ impl Feedback {
     }
 
     /// A random item outside the user's history. It gives up on one who has seen nearly all.
-    pub fn sample_unseen(&self, user: usize, rng: &mut impl Rng) -> Option<Item> {
+    pub(crate) fn sample_unseen(&self, user: usize, rng: &mut impl Rng) -> Option<Item> {
         std::iter::repeat_with(|| rng.random_range(0..self.items as Item))
             .take(16)
             .find(|&item| !self.has_seen(user, item))

@@ -124,10 +124,8 @@ impl Task {
         all.interactions().for_each(|(_, entry)| asked[entry.item as usize] |= usable(&entry));
         let mut candidates: Vec<_> =
             items.iter().copied().filter(|&item| asked[item as usize]).collect();
-        let mut values = all.interactions().map(|(_, entry)| entry.value);
-        let graded = values.next().is_some_and(|first| values.any(|value| value != first));
         match protocol {
-            Protocol::Rating if all.scale() == Scale::Labels || !graded => {
+            Protocol::Rating if !all.is_graded() => {
                 return Err(TaskError::NoStars);
             }
             Protocol::Next | Protocol::Newcomer if candidates.is_empty() => {

@@ -127,7 +127,7 @@ fn start(watched: Watched) -> AnyView {
             <Select label=t("Model") value=model options=models />
             <Select label=t("Device") value=device options=devices.map(|(value, label)| (value.to_owned(), label.to_owned())).into() />
         </div>
-        <Area label=t("Settings, one a line") value=settings rows=2 placeholder="epochs=20" />
+        <Area label=t("Settings, one a line") value=settings rows=2 placeholder="default.epochs=20" />
         <Check label=t("Keep it to compare, and do not publish it") value=hold />
     };
     let running = Memo::new(move |_| {

@@ -19,8 +19,8 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Sign-ups", "注册数"),
     ("Ratings", "评分数"),
     (
-        "The store has {} films, {} accounts and {} ratings, imported ones included.",
-        "本店共有 {} 部电影、{} 个账户和 {} 条评分（含导入的数据）。",
+        "The store has {} films, {} accounts and {} ratings, counting imported ratings.",
+        "本店共有 {} 部电影、{} 个账户和 {} 条评分（评分含导入的数据）。",
     ),
     ("Unrated films by liked makers", "所喜欢主创的未评分电影"),
     ("Filled from liked genres", "用喜欢的类型补足"),
@@ -338,8 +338,8 @@ pub const WORDS: &[(&str, &str)] = &[
     // Data
     ("Import films and ratings", "导入电影和评分"),
     (
-        "Give the server a MovieLens folder or RecBole files, and then train. The store keeps serving meanwhile.",
-        "向服务器提供 MovieLens 文件夹或 RecBole 文件，然后进行训练。在此期间商店照常运行。",
+        "Give the server a folder in the MovieLens layout, and then train. The store keeps serving meanwhile.",
+        "向服务器提供 MovieLens 格式的文件夹，然后进行训练。在此期间商店照常运行。",
     ),
     (
         "To look around first, start the store with its demo catalogue.",

@@ -28,7 +28,7 @@ crate::wire! {
         pub number: u64,
         pub model: String,
         pub state: RunState,
-        /// Why it failed, or was held back.
+        /// Why it failed or was held back, or else what it found.
         pub note: Option<String>,
         pub by: String,
         /// Unix seconds.

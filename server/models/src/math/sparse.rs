@@ -10,7 +10,7 @@ use super::{
     Matrix, add_scaled,
     host_operation::{self, Kernel},
 };
-use crate::device::{indices, is_cpu, look_up};
+use crate::device::{self, column, indices, is_cpu};
 
 /// Rows of (column, value).
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -136,8 +136,7 @@ impl Sparse {
             values.extend(entries.iter().map(|&(_, value)| value));
         }
         let count = rows.len();
-        let values = Matrix { height: count, width: 1, values }.into_tensor(&device);
-        let terms = look_up(table, indices(columns, &device)) * values;
+        let terms = device::rows(table, columns) * column(values, &device);
         let places = indices(rows, &device).reshape([count, 1]).expand([count, width]);
         Tensor::zeros([self.height(), width], &device).scatter(
             0,

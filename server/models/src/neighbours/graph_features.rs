@@ -36,3 +36,13 @@ pub fn features(graph: &Graph, items: usize, rarity: f32) -> Sparse {
 pub fn unit_features(graph: &Graph, items: usize) -> Sparse {
     features(graph, items, 1.0).with_unit_rows()
 }
+
+/// A column for each item itself, and after those its unit features.
+pub fn with_own_ids(graph: &Graph, items: usize) -> Sparse {
+    let features = unit_features(graph, items);
+    let row = |(item, features): (u32, &[(u32, f32)])| {
+        let shifted = features.iter().map(|&(feature, value)| (items as u32 + feature, value));
+        [(item, 1.0)].into_iter().chain(shifted).collect::<Vec<_>>()
+    };
+    Sparse::from_rows(items + features.width(), (0..).zip(features.rows()).map(row))
+}

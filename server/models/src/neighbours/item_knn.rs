@@ -19,7 +19,7 @@ pub fn train(run: &Run, split: Split) -> Result<Trained, Error> {
 
 pub fn train_on_graph(run: &Run, split: Split) -> Result<Trained, Error> {
     let crate::popularity::Settings {} = run.settings()?;
-    run.require(run.graph().facts().next().is_some(), "a graph")?;
+    run.require_graph()?;
     run.solve(split, |feedback| {
         Ok(Votes::new(
             Links::of_features(unit_features(run.graph(), feedback.item_count())),

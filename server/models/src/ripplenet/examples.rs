@@ -1,14 +1,11 @@
-//! Deals the training feedback into batches, one epoch at a time.
+//! Deals the training feedback into batches of groups, each group being some of one user's examples.
 
 use rand::{rngs::SmallRng, seq::SliceRandom};
-use reelgraph_recommend::{Feedback, Graph, Item, Scale, sample_ripple_set};
+use reelgraph_recommend::{Feedback, Graph, Item, sample_ripple_set};
 
 use super::{batch::Batch, settings::Settings};
+use crate::sampler::{Sampler, in_batches};
 
-/// Small data sets get smaller batches, so that an epoch still takes this many steps.
-const LEAST_STEPS: usize = 32;
-
-/// Some of one user's examples.
 struct Group {
     user: usize,
     items: Vec<Item>,
@@ -17,7 +14,7 @@ struct Group {
 
 pub struct Examples<'a> {
     graph: &'a Graph,
-    pub feedback: Feedback,
+    pub sampler: Sampler,
     settings: &'a Settings,
     seeds: Vec<Vec<Item>>,
 }
@@ -25,42 +22,23 @@ pub struct Examples<'a> {
 impl<'a> Examples<'a> {
     pub fn new(graph: &'a Graph, feedback: &Feedback, settings: &'a Settings) -> Self {
         let seeds = (0..feedback.user_count()).map(|user| feedback.likes(user)).collect();
-        Self { graph, feedback: feedback.clone(), settings, seeds }
+        Self { graph, sampler: Sampler::new(feedback), settings, seeds }
     }
 
     /// Every example once, each batch with the sign of each candidate.
-    pub fn epoch(&self, rng: &mut SmallRng) -> impl Iterator<Item = (Batch, Vec<f32>)> {
+    pub fn epoch(&self, rng: &mut SmallRng, deal: &mut dyn FnMut((Batch, Vec<f32>))) {
         let mut groups = Vec::new();
-        for user in (0..self.seeds.len()).filter(|&user| !self.seeds[user].is_empty()) {
-            let mut examples = self.examples_of(user, rng);
+        for user in self.sampler.users().filter(|&user| !self.seeds[user].is_empty()) {
+            let mut examples = self.sampler.labelled(user, false, rng);
             examples.shuffle(rng);
             groups.extend(examples.chunks(self.settings.group_size).map(|examples| {
-                let (items, signs) = examples.iter().copied().unzip();
+                let (items, signs) = examples.iter().map(|&(_, item, sign)| (item, sign)).unzip();
                 Group { user, items, signs }
             }));
         }
-        groups.shuffle(rng);
-        let per_batch = groups.len().div_ceil(LEAST_STEPS).min(self.settings.groups_per_batch);
-        let steps = groups.len().div_ceil(per_batch);
-        (0..steps).map(move |step| {
-            self.batch(&groups[step * groups.len() / steps..(step + 1) * groups.len() / steps], rng)
-        })
-    }
-
-    /// Labelled data brings its own negatives. Ratings get one unseen item for each like.
-    fn examples_of(&self, user: usize, rng: &mut SmallRng) -> Vec<(Item, f32)> {
-        let likes = &self.seeds[user];
-        let negatives: Vec<Item> = match self.feedback.scale() {
-            Scale::Labels => (self.feedback.history(user).iter())
-                .filter(|entry| !Scale::Labels.is_like(entry.value))
-                .map(|entry| entry.item)
-                .collect(),
-            Scale::Stars => {
-                likes.iter().filter_map(|_| self.feedback.sample_unseen(user, rng)).collect()
-            }
-        };
-        let likes = likes.iter().map(|&item| (item, 1.0));
-        likes.chain(negatives.into_iter().map(|item| (item, -1.0))).collect()
+        in_batches(groups, self.settings.groups_per_batch, rng, |groups, rng| {
+            deal(self.batch(groups, rng))
+        });
     }
 
     fn batch(&self, groups: &[Group], rng: &mut SmallRng) -> (Batch, Vec<f32>) {

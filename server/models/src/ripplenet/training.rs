@@ -56,7 +56,7 @@ impl<'a> Learner for Rippling<'a> {
     }
 
     fn epoch(&self, examples: &Examples, rng: &mut SmallRng, deal: &mut dyn FnMut(Self::Batch)) {
-        examples.epoch(rng).for_each(deal);
+        examples.epoch(rng, deal);
     }
 
     fn loss(&self, network: &Network, (batch, signs): Self::Batch) -> Tensor<1> {
@@ -67,7 +67,7 @@ impl<'a> Learner for Rippling<'a> {
         RippleNet::new(
             network,
             self.run.graph().clone(),
-            &examples.feedback,
+            &examples.sampler.feedback,
             self.settings,
             self.run.plan.seed,
         )

@@ -12,6 +12,8 @@ pub enum Event {
     Line(String),
     /// A training run's settings, as TOML.
     Settings(String),
+    /// Something that training found.
+    Note(String),
     Started {
         device: String,
         most_epochs: usize,

@@ -7,7 +7,7 @@ mod queue;
 
 use std::path::PathBuf;
 
-use reelgraph_api::{Credentials, Role, TrainingOrder};
+use reelgraph_api::{Code, Credentials, Role, TrainingOrder};
 use reelgraph_store::Store;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
@@ -17,7 +17,7 @@ pub use self::{
     events::{Event, Listener},
     import::{Import, ImportReport, holds_starter, unfinished_imports},
 };
-use crate::{Result, accounts::add_user, blocking, training};
+use crate::{Error, Result, accounts::add_user, blocking, training};
 
 /// Hears of a job's steps: which, how much of it is done, and how much there is.
 pub type OnProgress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
@@ -82,7 +82,13 @@ impl Job {
         match self {
             Self::Import(folder) => {
                 let import = blocking(move || Import::read_folder(&folder)).await??;
-                Ok(import.write(store, &steps).await?.to_string())
+                tokio::select! {
+                    report = import.write(store, &steps) => Ok(report?.to_string()),
+                    () = watch.cancelled() => Err(Error::refused(
+                        Code::Conflict,
+                        "The import was cancelled. Run it again to complete it.",
+                    )),
+                }
             }
             Self::Train { order, only_if_changed } => {
                 training::train(store, models, order, only_if_changed, watch).await

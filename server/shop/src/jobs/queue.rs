@@ -63,7 +63,7 @@ impl Queue {
             Event::Epoch { number, .. } => {
                 (activity.done, activity.total) = (*number, activity.total.max(*number))
             }
-            Event::Settings(_) => {}
+            Event::Settings(_) | Event::Note(_) => {}
         }
         events.extend((!matches!(event, Event::Step { .. })).then(|| event.clone()));
     }

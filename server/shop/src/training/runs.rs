@@ -201,6 +201,7 @@ async fn perform(
 pub fn note(run: &mut Run, event: &Event) {
     match event {
         Event::Settings(settings) => run.settings.clone_from(settings),
+        Event::Note(note) => run.note = Some(note.clone()),
         Event::Started { device, .. } => run.device = Some(device.clone()),
         &Event::Epoch { loss, validation, .. } => run.curve.push(Epoch { loss, validation }),
         Event::Step { .. } | Event::Line(_) => {}

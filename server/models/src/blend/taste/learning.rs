@@ -19,7 +19,7 @@ use crate::{
     blend::settings::Settings,
     descent::{Learner, Measure, Schedule},
     math::{Listwise, Matrix, Sparse},
-    neighbours::graph_features::unit_features,
+    neighbours::graph_features::with_own_ids,
 };
 
 /// Past this many items, a step's softmax is over its targets and a sample of about this many more.
@@ -68,14 +68,7 @@ pub struct Batch {
 
 impl<'a> TasteLearner<'a> {
     pub fn new(settings: &'a Settings, graph: &Graph, items: usize, looks_ahead: bool) -> Self {
-        let features = unit_features(graph, items);
-        let row = |(item, features): (u32, &[(u32, f32)])| {
-            let shifted = features.iter().map(|&(feature, value)| (items as u32 + feature, value));
-            [(item, 1.0)].into_iter().chain(shifted).collect::<Vec<_>>()
-        };
-        let building =
-            Sparse::from_rows(items + features.width(), (0..).zip(features.rows()).map(row));
-        Self { settings, looks_ahead, building: Arc::new(building) }
+        Self { settings, looks_ahead, building: Arc::new(with_own_ids(graph, items)) }
     }
 
     fn input_count(&self) -> usize {

@@ -7,7 +7,7 @@ use reelgraph_import::movielens::{Film, Images, MovieId};
 use reelgraph_store::{FilmRecord, ImageRecord, Store};
 
 use super::{
-    Import,
+    AdminsEdits, Import,
     chunks::{CHUNK, write_all},
 };
 use crate::{Error, Result, catalogue::Catalogue, jobs::OnProgress, unique};
@@ -28,6 +28,7 @@ impl Import {
         &self,
         store: &Store,
         before: &Catalogue,
+        edits: &AdminsEdits,
         progress: OnProgress<'_>,
     ) -> Result<Written> {
         let posters = self.write_images(store, &self.files.posters, progress).await?;
@@ -35,6 +36,9 @@ impl Import {
         let mut films = Vec::new();
         for (movie, film) in &self.files.films {
             let id = self.film_id(*movie);
+            if edits.deleted_film(&id) {
+                continue;
+            }
             let old = before.find_film(&id).map(|film| before.film(film));
             let record = merged(
                 id,
@@ -42,6 +46,7 @@ impl Import {
                 [posters.get(movie).cloned(), stills.get(movie).cloned()],
                 old,
             );
+            let record = edits.laid_over(record)?;
             films.extend((old != Some(&record)).then_some(record));
         }
         let new_films = films.iter().filter(|film| before.find_film(&film.id).is_none()).count();

@@ -6,7 +6,7 @@ use reelgraph_import::movielens::PEOPLE_RELATIONS;
 use reelgraph_store::{EdgeRecord, NodeRecord, Relation, Store};
 
 use super::{
-    Import,
+    AdminsEdits, Import,
     chunks::{CHUNK, write_all},
 };
 use crate::{
@@ -29,9 +29,10 @@ impl Import {
         &self,
         store: &Store,
         before: &Catalogue,
+        edits: &AdminsEdits,
         progress: OnProgress<'_>,
     ) -> Result<usize> {
-        let Additions { nodes, edges } = self.additions(before);
+        let Additions { nodes, edges } = self.additions(before, edits);
         for relation in edges.keys() {
             store.add_relation(relation).await?;
         }
@@ -62,7 +63,7 @@ impl Import {
         Ok(new_edges)
     }
 
-    fn additions(&self, before: &Catalogue) -> Additions {
+    fn additions(&self, before: &Catalogue, edits: &AdminsEdits) -> Additions {
         let (mut additions, mut added_nodes) = (Additions::default(), HashSet::new());
         for (&movie, film) in &self.files.films {
             let film_id = self.film_id(movie);
@@ -72,6 +73,9 @@ impl Import {
             for ((relation, name), place) in film.facts.iter().zip(0..) {
                 let relation = relation_named(relation);
                 let node = node_id(&relation.kind, name);
+                if edits.deleted_edge(&film_id, &relation, &node) {
+                    continue;
+                }
                 if before.find_node(&node).is_none() && added_nodes.insert(node.clone()) {
                     let record = NodeRecord { id: node.clone(), name: name.clone() };
                     additions.nodes.entry(relation.kind.clone()).or_default().push(record);

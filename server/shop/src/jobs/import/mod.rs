@@ -1,5 +1,6 @@
 //! Writes a catalogue that has been read and checked into the store.
 
+mod admins_edits;
 mod chunks;
 mod films;
 mod graph;
@@ -15,6 +16,7 @@ use reelgraph_import::{
 };
 use reelgraph_store::{Change, Effect, Source, Store};
 
+use self::admins_edits::AdminsEdits;
 use super::OnProgress;
 use crate::{Error, Result, catalogue::Catalogue, now, unique};
 
@@ -91,7 +93,7 @@ impl Import {
         Ok(Some(Self { source: STARTER_SOURCE.to_owned(), film_prefix: "st", files }))
     }
 
-    /// Adds and updates, and never deletes.
+    /// Adds and updates. It never deletes, and never reverses what an admin did.
     pub async fn write(&self, store: &Store, progress: OnProgress<'_>) -> Result<ImportReport> {
         let (before, digest) =
             (Catalogue::load(store).await?, ratings::digest(&self.files.ratings));
@@ -103,8 +105,9 @@ impl Import {
         let mut source = Source { name, ratings_digest: digest, finished: false };
         store.put_source(&source, None).await?;
 
-        let films = self.write_films(store, &before, progress).await?;
-        let new_edges = self.write_graph(store, &before, progress).await?;
+        let edits = AdminsEdits::load(store).await?;
+        let films = self.write_films(store, &before, &edits, progress).await?;
+        let new_edges = self.write_graph(store, &before, &edits, progress).await?;
 
         let mut raters: Vec<u32> = self.files.ratings.iter().map(|rating| rating.user).collect();
         raters.dedup();
