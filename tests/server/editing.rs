@@ -233,8 +233,11 @@ fn importing_again_leaves_admins_edits_standing() {
     edit(&admin, json!({ "action": "delete_edge", "edge": edge })).ok();
     edit(&admin, json!({ "action": "delete_node", "id": node(&admin, "Mexico") })).ok();
     edit(&admin, json!({ "action": "delete_node", "id": "ml5" })).ok();
-    revise(&admin, "ml6", |film| (film["title"], film["year"]) = (json!("Sundown"), Value::Null)).ok();
+    revise(&admin, "ml6", |film| (film["title"], film["year"]) = (json!("Sundown"), Value::Null))
+        .ok();
     let edited = catalogue(&admin);
-    assert!(workspace.succeed("import --data data films").contains("(0 new, 0 changed), 0 new facts"));
+    assert!(
+        workspace.succeed("import --data data films").contains("(0 new, 0 changed), 0 new facts")
+    );
     assert_eq!(catalogue(&admin), edited);
 }

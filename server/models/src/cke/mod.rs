@@ -43,9 +43,9 @@ settings! {
     epochs: usize = 60, 1..=10_000;
     patience: usize = 8, 1..=10_000;
     learning_rate: f64 = 0.01, 0.0..=10.0;
-    l2_weight: f64 = 0.003, 0.0..=100.0;
+    l2_weight: f64 = 0.005, 0.0..=100.0;
     /// The higher, the more of an item's vector must come from what is known of it.
-    offset_weight: f64 = 0.01, 0.0..=100.0;
+    offset_weight: f64 = 0.02, 0.0..=100.0;
     structure_weight: f64 = 0.3, 0.0..=100.0;
     rebuilding_weight: f64 = 0.1, 0.0..=100.0;
     /// The share of words that are hidden, and the deviation of the noise on pixels.

@@ -92,7 +92,10 @@ impl Learner for Settings {
     fn schedule(&self) -> Schedule {
         Schedule {
             learning_rate_decay: 0.95,
-            ..Schedule { closing_share: 1.0, ..Schedule::steady(self.epochs, self.patience, self.learning_rate) }
+            ..Schedule {
+                closing_share: 1.0,
+                ..Schedule::steady(self.epochs, self.patience, self.learning_rate)
+            }
         }
     }
 

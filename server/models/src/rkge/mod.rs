@@ -36,10 +36,10 @@ settings! {
     epochs: usize = 10, 1..=10_000;
     patience: usize = 2, 1..=10_000;
     learning_rate: f64 = 0.02, 0.0..=10.0;
-    user_neighbours: usize = 100, 1..=10_000;
-    item_neighbours: usize = 30, 1..=10_000;
+    user_neighbours: usize = 50, 1..=10_000;
+    item_neighbours: usize = 100, 1..=10_000;
     /// The length of each of the three lists.
-    shortlist: usize = 20, 1..=1000;
+    shortlist: usize = 10, 1..=1000;
 }
 
 struct RkgeCf {

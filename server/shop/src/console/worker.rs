@@ -84,7 +84,10 @@ impl Worker {
             {
                 Ok(Ok(answer)) => return Ok(answer?),
                 Ok(Err(fault)) if self.pipes.is_some() => return Err(fault),
-                Ok(Err(_)) => "The query was stopped, as it needed too much memory or nested too deeply.".to_owned(),
+                Ok(Err(_)) => {
+                    "The query was stopped, as it needed too much memory or nested too deeply."
+                        .to_owned()
+                }
                 Err(_) => format!("The query was stopped after {} seconds.", timeout.as_secs()),
             };
         self.stop().await;
