@@ -18,8 +18,9 @@ test("a new shopper picks favourites, asks why, dismisses a film and takes that 
 
   const [first = ""] = listed;
   await button(page, `Why this? ${first}`).click();
-  const why = page.getByRole("dialog", { name: `Why ${first}?` });
-  await expect(why.locator("svg .node").first()).toBeVisible();
+  const why = page.getByRole("dialog", { name: "Why this?" });
+  await expect(why.getByRole("heading")).toHaveText(`Why ${first}?`);
+  await expect(why.locator(".ripples .node").first()).toBeVisible();
   const explanation = await why.innerText();
   expect(picked.some((title) => explanation.includes(title))).toBe(true);
   await expectAccessible(page);

@@ -74,7 +74,9 @@ fn brief(model: Model) -> &'static [(&'static str, &'static str)] {
 
 /// Every model, trained once with its defaults.
 static TRAINED: LazyLock<Vec<(Model, Box<dyn Scorer>)>> = LazyLock::new(|| {
-    Model::ALL.iter().map(|&model| (model, try_training(model, &[]).unwrap())).collect()
+    // On so few ratings FunkSVD's usual ridge leaves nothing but its biases.
+    let set = |model: Model| if model.name == "funk-svd" { &[("ridge", "1")][..] } else { &[] };
+    Model::ALL.iter().map(|&model| (model, try_training(model, set(model)).unwrap())).collect()
 });
 
 fn everything_for(taste: Taste) -> Request {

@@ -76,6 +76,12 @@ impl Shop {
         };
         self.store().add_to_history(&admin.id, entry).await?;
         let asked = async {
+            // A first copy can outlast a proxy's patience, and must not start again on each try.
+            let shop = self.clone();
+            let copy = async move {
+                shop.0.console.worker.lock().await.catch_up(&shop, &shop.view()).await
+            };
+            tokio::spawn(copy).await.map_err(Error::fault)??;
             let mut worker = console.worker.lock().await;
             let view = self.view();
             worker.catch_up(self, &view).await?;
