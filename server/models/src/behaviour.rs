@@ -11,6 +11,7 @@ use reelgraph_recommend::{
 use crate::{DeviceChoice, Error, Knowledge, Model, Plan, train};
 
 const ITEMS: Item = 40;
+const FIRST_USERS: [usize; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// Items 0 to 19 are of one genre and 20 to 38 of another, and item 39 has no edges. Even users
 /// like the first half and odd users the second, low numbers most, and dislike a few of the other half.
@@ -67,15 +68,20 @@ pub fn try_training(model: Model, set: &[(&str, &str)]) -> Result<Box<dyn Scorer
 
 /// Settings for a run that need not learn much.
 fn brief(model: Model) -> &'static [(&'static str, &'static str)] {
-    let has_epochs =
-        !matches!(model.name, "ease" | "item-knn" | "user-knn" | "graph-knn" | "popularity");
-    if has_epochs { &[("epochs", "2")] } else { &[] }
+    match model.name {
+        "ease" | "item-knn" | "user-knn" | "graph-knn" | "popularity" => &[],
+        // Longer lists would each hold all that suits a user, and so agree.
+        "rkge-cf" => &[("epochs", "2"), ("shortlist", "3")],
+        _ => &[("epochs", "2")],
+    }
 }
 
 /// Every model, trained once with its defaults.
 static TRAINED: LazyLock<Vec<(Model, Box<dyn Scorer>)>> = LazyLock::new(|| {
-    // On so few ratings FunkSVD's usual ridge leaves nothing but its biases.
-    let set = |model: Model| if model.name == "funk-svd" { &[("ridge", "1")][..] } else { &[] };
+    // On so few ratings the usual ridge leaves these two nothing but their biases.
+    let set = |model: Model| {
+        if ["funk-svd", "fm"].contains(&model.name) { &[("ridge", "1")][..] } else { &[] }
+    };
     Model::ALL.iter().map(|&model| (model, try_training(model, set(model)).unwrap())).collect()
 });
 
@@ -83,10 +89,10 @@ fn everything_for(taste: Taste) -> Request {
     Request { taste, items: (0..ITEMS).collect() }
 }
 
-/// The first two users' scores of every item.
+/// The first users' scores of every item.
 pub fn scores_of(scorer: &dyn Scorer) -> Vec<Vec<f32>> {
     let feedback = two_tastes().1;
-    scorer.score(&[0, 1].map(|user| everything_for(feedback.taste(user)))).unwrap()
+    scorer.score(&FIRST_USERS.map(|user| everything_for(feedback.taste(user)))).unwrap()
 }
 
 #[track_caller]
@@ -151,8 +157,8 @@ fn live_scores_equal_those_of_training() {
     for (model, scorer) in TRAINED.iter() {
         assert_eq!(scorer.save().is_some(), model.is_live(), "{model}");
         let Some(weights) = scorer.save() else { continue };
-        let strangers =
-            [0, 1].map(|user| everything_for(Taste::new(None, feedback.history(user).to_vec())));
+        let strangers = FIRST_USERS
+            .map(|user| everything_for(Taste::new(None, feedback.history(user).to_vec())));
         assert_eq!(
             model.restore(&weights).unwrap().score(&strangers).unwrap(),
             scores_of(&**scorer),
