@@ -2,12 +2,15 @@
 //! `cargo install` give the whole product with no other tool.
 
 use std::{
-    env, fs,
+    env,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, ensure};
+use flate2::{Compression, read::GzEncoder};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
@@ -34,6 +37,9 @@ fn main() -> Result<()> {
     for (name, features) in [("reelgraph", "hydrate"), ("reelgraph-admin", "hydrate,admin")] {
         bind(&compile_wasm(&root, &out, features)?, name, &site.join("pkg"))?;
     }
+    if env::var("PROFILE")? == "release" {
+        precompress(&site.join("pkg"))?;
+    }
     Ok(())
 }
 
@@ -45,13 +51,16 @@ fn compile_wasm(root: &Path, out: &Path, features: &str) -> Result<PathBuf> {
         "release" => ("wasm-release", "wasm-release"),
         _ => ("dev", "debug"),
     };
+    // Both halves must render alike, and `cargo install --git` reads no `.cargo/config.toml`.
+    let views =
+        env::var_os("CARGO_CFG_ERASE_COMPONENTS").map_or("", |_| "--cfg\x1ferase_components");
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--package", "reelgraph-frontend", "--lib", "--features", features])
         .args(["--target", WASM_TARGET, "--profile", profile, "--target-dir"])
         .arg(&target)
         .current_dir(root)
-        // These are the host's flags, which may name a linker that cannot link wasm.
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        // The host's other flags may name a linker that cannot link wasm.
+        .env("CARGO_ENCODED_RUSTFLAGS", views)
         .status()?;
     ensure!(
         status.success(),
@@ -65,6 +74,22 @@ fn bind(wasm: &Path, name: &str, pkg: &Path) -> Result<()> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(wasm).out_name(name).remove_name_section(true).web(true)?.generate(pkg)?;
     Ok(fs::rename(pkg.join(format!("{name}_bg.wasm")), pkg.join(format!("{name}.wasm")))?)
+}
+
+/// Puts a `.br` and a `.gz` beside each file, packed harder than a server could afford to.
+fn precompress(folder: &Path) -> Result<()> {
+    for entry in folder.read_dir()?.collect::<Result<Vec<_>, _>>()? {
+        let path = entry.path();
+        if path.is_dir() {
+            precompress(&path)?;
+            continue;
+        }
+        let bytes = fs::read(&path)?;
+        let beside = |ending| File::create(path.with_added_extension(ending));
+        brotli::BrotliCompress(&mut &*bytes, &mut beside("br")?, &Default::default())?;
+        io::copy(&mut GzEncoder::new(&*bytes, Compression::best()), &mut beside("gz")?)?;
+    }
+    Ok(())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {

@@ -35,7 +35,7 @@ use self::{
     recommendations::{ForYouPage, HiddenPage, StartersPage},
     search::SearchPage,
     session::{Visit, private},
-    shelves::{LibraryPage, OrdersPage, RatingsPage, WishlistPage},
+    shelves::{ImportPage, LibraryPage, OrdersPage, RatingsPage, WishlistPage},
 };
 pub use self::{location::Responder, preferences::Preferences};
 
@@ -50,7 +50,7 @@ pub fn App(
 ) -> impl IntoView {
     leptos_meta::provide_meta_context();
     provide_context(preferences);
-    let visitor = Session { account: None, demo: false };
+    let visitor = Session { account: None, demo: false, tmdb: false };
     Visit::provide(client, SharedValue::new(|| session.unwrap_or(visitor)).into_inner());
 
     view! {
@@ -73,6 +73,7 @@ pub fn App(
                     <Route path=path!("/wishlist") view=private(WishlistPage) />
                     <Route path=path!("/library") view=private(LibraryPage) />
                     <Route path=path!("/ratings") view=private(RatingsPage) />
+                    <Route path=path!("/import") view=private(ImportPage) />
                     <Route path=path!("/orders") view=private(OrdersPage) />
                     <Route path=path!("/account") view=private(AccountPage) />
                     <Route path=path!("/admin/*page") view=private(admin.unwrap_or(load_admin_build)) />

@@ -14,6 +14,7 @@ pub struct Visit {
     pub account: RwSignal<Option<Account>>,
     pub signed_in: Memo<bool>,
     pub demo: bool,
+    pub tmdb: bool,
     /// A short message for the corner of the page.
     pub notice: RwSignal<Option<String>>,
     /// The recommendation whose "Why this?" was last pressed.
@@ -31,6 +32,7 @@ impl Visit {
             account,
             signed_in: Memo::new(move |_| account.read().is_some()),
             demo: session.demo,
+            tmdb: session.tmdb,
             notice: RwSignal::new(None),
             explaining: RwSignal::new(None),
             interactive,

@@ -15,7 +15,7 @@ pub fn own_binary() -> io::Result<Command> {
         if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(binary);
     // In a group of its own, it is stopped by its parent and not by the terminal's Ctrl-C.
-    command.arg0("reelgraph").process_group(0);
+    command.arg0("reelgraph").process_group(0).env_remove("REELGRAPH_CONFIG");
     Ok(command)
 }
 

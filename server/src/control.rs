@@ -1,5 +1,5 @@
 //! Hands a job to the server that holds the store, over a socket in the data folder that only the
-//! folder's owner can reach. Each side sends lines of JSON.
+//! folder's owner can reach. Each side sends lines of JSON, but for a backup, which comes as it is.
 
 use std::path::Path;
 
@@ -15,6 +15,8 @@ use tokio::{
     sync::mpsc,
     task::JoinSet,
 };
+
+const BACKUP: &str = "backup";
 
 #[derive(Serialize, Deserialize)]
 enum Answer {
@@ -43,6 +45,20 @@ pub async fn hand_over(
     bail!("the server stopped before it had finished; run the command again")
 }
 
+/// The server writes no file itself, as it may not be allowed to where the caller is.
+pub async fn fetch_backup(mut server: UnixStream, file: &std::fs::File) -> Result<()> {
+    server.write_all(format!("{BACKUP}\n").as_bytes()).await?;
+    let mut file = tokio::fs::File::from_std(file.try_clone()?);
+    tokio::io::copy(&mut server, &mut file).await?;
+    Ok(file.flush().await?)
+}
+
+async fn send_backup(stream: UnixStream, shop: &Shop) -> Result<()> {
+    let stream = stream.into_std()?;
+    stream.set_nonblocking(false)?;
+    Ok(shop.back_up(stream).await.map(drop)?)
+}
+
 /// Call this only while holding the store's lock: it replaces what a killed server left.
 pub fn listen(socket: &Path) -> Result<UnixListener> {
     _ = std::fs::remove_file(socket);
@@ -67,6 +83,11 @@ pub async fn serve(listener: UnixListener, shop: Shop) {
 /// A job runs to its end even if whoever asked for it has gone.
 async fn answer(mut stream: UnixStream, shop: Shop) {
     let Ok(Some(line)) = BufReader::new(&mut stream).lines().next_line().await else { return };
+    if line == BACKUP {
+        return send_backup(stream, &shop)
+            .await
+            .unwrap_or_else(|error| tracing::error!("{error:#}"));
+    }
     let (sender, mut answers) = mpsc::unbounded_channel();
     let work = async move {
         let listener = |event| _ = sender.send(Answer::Progress(event));

@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use reelgraph_shop::Store;
+use reelgraph_shop::FORMAT;
 use tokio::net::UnixStream;
 
 /// Long enough for a server that is stopping, or starting, to finish doing so.
@@ -34,7 +34,7 @@ pub enum Claim {
 
 /// The system releases this when the process ends, however it ends.
 pub struct Lock {
-    database: PathBuf,
+    private: PathBuf,
     _file: File,
 }
 
@@ -59,8 +59,8 @@ impl DataFolder {
         Ok(Self { path: path.to_owned(), private: File::open(private).with_context(cannot_use)? })
     }
 
-    pub fn console(&self) -> Result<PathBuf> {
-        Ok(std::path::absolute(self.path.join(PRIVATE).join("console"))?)
+    pub fn private(&self) -> Result<PathBuf> {
+        Ok(std::path::absolute(self.path.join(PRIVATE))?)
     }
 
     /// Where a server takes work from the command line.
@@ -73,16 +73,13 @@ impl DataFolder {
     }
 
     pub async fn claim(&self) -> Result<Claim> {
-        let private = self.path.join(PRIVATE);
+        let private = self.private()?;
         let file = File::create(private.join("lock")).context("cannot open the store's lock")?;
         let started = Instant::now();
         loop {
             match file.try_lock() {
                 Ok(()) => {
-                    return Ok(Claim::Ours(Lock {
-                        database: private.join("database"),
-                        _file: file,
-                    }));
+                    return Ok(Claim::Ours(Lock { private, _file: file }));
                 }
                 Err(TryLockError::Error(error)) => {
                     return Err(error).context("cannot lock the store");
@@ -104,8 +101,17 @@ impl DataFolder {
 }
 
 impl Lock {
-    pub async fn open_store(&self) -> Result<Store> {
-        let path = std::path::absolute(&self.database)?;
-        Store::open(&path).await.with_context(|| format!("cannot open {}", self.database.display()))
+    /// The database's folder. Opening a database writes to it, so a newer format is told by a file.
+    pub fn database(&self) -> Result<PathBuf> {
+        let marker = self.private.join("format");
+        match fs::read_to_string(&marker).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
+            Some(FORMAT) => {}
+            Some(newer @ FORMAT..) => {
+                bail!("this store has format {newer}, which is newer than this release can read")
+            }
+            _ => fs::write(&marker, format!("{FORMAT}\n"))
+                .with_context(|| format!("cannot write {}", marker.display()))?,
+        }
+        Ok(self.private.join("database"))
     }
 }

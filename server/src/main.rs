@@ -5,16 +5,19 @@ mod cli;
 mod commands;
 mod control;
 mod data_folder;
+mod listening;
+mod place;
 mod progress;
 mod site;
 mod trainer;
 
-use std::{io::IsTerminal, process::ExitCode};
+use std::{io::IsTerminal, process::ExitCode, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use reelgraph_api::FetchOrder;
 use tracing_subscriber::EnvFilter;
 
-use crate::cli::{Cli, Command, UserCommand};
+use crate::cli::{Cli, Command, LogFormat};
 
 /// glibc hands each large tensor back to the kernel, which halves training speed.
 #[global_allocator]
@@ -29,10 +32,7 @@ fn main() -> ExitCode {
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| LOGS.into());
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    logs.with_ansi(std::io::stderr().is_terminal()).init();
-    match run(Cli::read().command) {
+    match Cli::read().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -41,16 +41,38 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> Result<()> {
-    match command {
+fn start_logging(cli: &Cli) -> Result<()> {
+    let filter = EnvFilter::try_new(cli.log.as_deref().unwrap_or(LOGS))
+        .context("the log filter is not valid")?;
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    match cli.log_format {
+        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
+    }
+    Ok(())
+}
+
+fn run(cli: Cli) -> Result<()> {
+    start_logging(&cli)?;
+    match cli.command {
         Command::Serve(options) => block_on(commands::serve(options)),
-        Command::Import { store, path } => block_on(commands::import(store.data, path)),
+        Command::Worker { store, ticking } => block_on(commands::work(store, ticking)),
+        Command::Import(import) => block_on(commands::import(import)),
+        Command::Fetch { data_set, dry_run, store, services } => {
+            block_on(commands::fetch(store, services, FetchOrder { data_set, dry_run }))
+        }
+        Command::Enrich { dry_run, store, services } => {
+            block_on(commands::enrich(store, services, dry_run))
+        }
+        Command::Export { folder, format, store } => {
+            block_on(commands::export(store, folder, format))
+        }
         Command::Train { store, model, training } => {
-            block_on(commands::train(store.data, model, training))
+            block_on(commands::train(store, model, training))
         }
-        Command::User(UserCommand::Add { store, name, admin }) => {
-            block_on(commands::add_user(store.data, name, admin))
-        }
+        Command::User(command) => block_on(commands::user(command)),
+        Command::Backup { file, store } => block_on(commands::back_up(store, file)),
+        Command::Restore { file, store } => block_on(commands::restore(store, file)),
         Command::Rank(options) => commands::rank(options),
         Command::Score(options) => commands::score(options),
         Command::Evaluate(options) => commands::evaluate(options),
@@ -66,5 +88,8 @@ fn run(command: Command) -> Result<()> {
 fn block_on(work: impl Future<Output = Result<()>> + Send + 'static) -> Result<()> {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.enable_all().thread_stack_size(reelgraph_shop::STACK_BYTES).build()?;
-    runtime.block_on(runtime.spawn(work))?
+    let outcome = runtime.block_on(runtime.spawn(work));
+    // A cancelled job may have left a thread waiting on a file or a service.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    outcome?
 }

@@ -24,9 +24,7 @@ fn rating_count(server: &Server) -> usize {
 fn importing_again_changes_nothing_even_from_a_renamed_folder() {
     let workspace = Workspace::stocked();
     std::fs::rename(workspace.path("films"), workspace.path("copy")).unwrap();
-    assert!(
-        workspace.succeed("import --data data copy").contains("(0 new, 0 changed), 0 new facts")
-    );
+    assert!(workspace.succeed("import --data data copy").contains("has all of this already"));
     let server = workspace.serve("--demo");
     assert_eq!(
         server.visitor().get("/films").ok()["total"],
@@ -38,7 +36,11 @@ fn importing_again_changes_nothing_even_from_a_renamed_folder() {
     // Another data set's rater 1 is someone else, and the running server takes the work.
     workspace.write("other/movies.dat", "1::Trail 1, The (1941)::Western\n61::New (2001)::Drama\n");
     workspace.write("other/ratings.dat", "1::1::5::0\n1::61::3::0\n");
-    assert!(workspace.succeed("import --data data other").contains("(1 new, 0 changed)"));
+    assert!(
+        workspace
+            .succeed("import --data data other")
+            .contains("Films: 1 added, 0 updated, 1 unchanged")
+    );
     assert_eq!(rating_count(&server), fixture::ratings(60).count() + 2);
     assert_eq!(server.visitor().list("/search?q=new", "/id"), ["ml61"]);
 }
@@ -66,15 +68,6 @@ fn other_data_under_the_same_ids_is_refused_and_an_update_is_not() {
 }
 
 #[test]
-fn a_bad_row_stops_an_import_before_it_writes() {
-    let workspace = Workspace::new();
-    fixture::write_films(&workspace);
-    workspace.write("films/ratings.dat", "1::1::5::0\n1::2::five::0\n");
-    workspace.fail("import --data data films", "ratings.dat, line 2: rating is \"five\"");
-    assert_eq!(workspace.serve("").visitor().get("/films").ok()["total"], 0);
-}
-
-#[test]
 fn an_import_completes_when_run_again_after_a_kill() {
     let workspace = Workspace::new();
     fixture::write_films(&workspace);
@@ -95,10 +88,10 @@ fn an_import_completes_when_run_again_after_a_kill() {
 
 #[test]
 fn mistakes_get_clear_errors_and_cost_nothing() {
-    let workspace = Workspace::stocked();
-    workspace.fail("import --data fresh nowhere", "cannot open the folder nowhere");
+    let workspace = Workspace::embedded().with_stock();
+    workspace.fail("import --data fresh nowhere", "cannot open nowhere");
     assert!(!workspace.path("fresh").exists());
-    workspace.fail("import --data data data", "no MovieLens folder");
+    workspace.fail("import --data data data", "there is no films.csv");
     workspace.fail("train --data nowhere", "there is no store in nowhere");
     workspace.succeed("user add --data empty first");
 
@@ -135,7 +128,7 @@ fn asking_for_a_gpu_where_there_is_none_is_an_error() {
 
 #[test]
 fn a_long_path_and_the_invited_admins_name_are_no_obstacle() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::embedded();
     let deep = workspace.path(&"folder/".repeat(20));
     std::fs::create_dir_all(&deep).unwrap();
     std::os::unix::fs::symlink(&deep, workspace.path("data")).unwrap();

@@ -26,6 +26,15 @@ pub fn png_claiming(width: u32, height: u32) -> Vec<u8> {
     bytes
 }
 
+pub fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
 pub fn is_western(film: u32) -> bool {
     film <= 30
 }
@@ -69,10 +78,5 @@ pub fn write_films(workspace: &Workspace) {
     workspace.write("films/facts.csv", facts);
     workspace.write("films/summaries.csv", "movie_id,summary\n1,A rider comes to town.\n");
     write_ratings(workspace, 60);
-
-    let mut posters =
-        zip::ZipWriter::new(std::fs::File::create(workspace.path("films/posters.zip")).unwrap());
-    posters.start_file("posters/1.png", zip::write::SimpleFileOptions::default()).unwrap();
-    posters.write_all(&png(2, 3)).unwrap();
-    posters.finish().unwrap();
+    workspace.write("films/posters.zip", zip_of(&[("posters/1.png", &png(2, 3))]));
 }

@@ -1,4 +1,7 @@
-//! Runs the binary, and calls a running server.
+//! Runs the binary.
+//!
+//! With `REELGRAPH_TEST_DB` set, each store is a namespace of that SurrealDB server, and is served by
+//! two web nodes and a worker. `REELGRAPH_BINARY` names another build to run.
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -9,30 +12,42 @@ use std::{
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use ureq::http::{HeaderMap, Request};
 
+pub use crate::caller::{Answer, Caller, column};
 use crate::fixture;
 
 pub const PASSWORD: &str = "lantern over the harbour";
 
 /// A scratch folder in which commands run, with the store in `data`.
-pub struct Workspace(TempDir);
+pub struct Workspace {
+    folder: TempDir,
+    /// A SurrealDB server, whose root user has `PASSWORD`.
+    pub database: Option<String>,
+}
 
 impl Workspace {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { database: std::env::var("REELGRAPH_TEST_DB").ok(), ..Self::embedded() }
+    }
+
+    /// For a test of the data folder itself.
+    pub fn embedded() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), database: None }
     }
 
     /// With the fixture's files in `films`, imported.
     pub fn stocked() -> Self {
-        let workspace = Self::new();
-        fixture::write_films(&workspace);
-        workspace.succeed("import --data data films");
-        workspace
+        Self::new().with_stock()
+    }
+
+    pub fn with_stock(self) -> Self {
+        fixture::write_films(&self);
+        self.succeed("import --data data films");
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -45,8 +60,26 @@ impl Workspace {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reelgraph"));
-        command.args(line.split(' ')).current_dir(self.0.path()).env_clear();
+        let mut command = Command::new(
+            std::env::var("REELGRAPH_BINARY").unwrap_or(env!("CARGO_BIN_EXE_reelgraph").into()),
+        );
+        command.args(line.split(' ')).current_dir(self.folder.path()).env_clear();
+        if let Some(database) = &self.database {
+            // A store is known by its data folder, or a second node's by the first's.
+            let store =
+                line.split(' ').skip_while(|&word| word != "--data").nth(1).unwrap_or("data");
+            let name =
+                format!("{}{}", self.folder.path().display(), store.trim_end_matches("-node"));
+            command.envs([
+                ("REELGRAPH_DB", &**database),
+                ("REELGRAPH_DB_USER", "root"),
+                ("REELGRAPH_DB_PASSWORD", PASSWORD),
+            ]);
+            command.env(
+                "REELGRAPH_DB_NAMESPACE",
+                format!("t{}", reelgraph_import::ids::digest(name, 20)),
+            );
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -57,6 +90,10 @@ impl Workspace {
         // Most commands never read it, and may have ended.
         _ = writeln!(child.stdin.take().unwrap(), "{PASSWORD}");
         let output = child.wait_with_output().unwrap();
+        if self.database.is_some() {
+            // Web nodes hear of what a command did a moment later.
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
@@ -73,42 +110,77 @@ impl Workspace {
     }
 
     pub fn serve(&self, options: &str) -> Server {
-        let line = format!("serve --data data --listen 127.0.0.1:0 {options}");
-        let mut process = self
-            .command(line.trim())
-            .env("RUST_LOG", "reelgraph=error")
-            .stderr(Stdio::inherit())
-            .spawn()
-            .unwrap();
-        let mut printed = Vec::new();
-        for line in BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap) {
-            if let Some(address) = line.strip_prefix("Reelgraph is serving at http://") {
-                return Server { process, address: address.to_owned(), printed };
-            }
-            printed.push(line);
-        }
-        panic!("the server ended with {}", process.wait().unwrap());
+        let tick = options.split(' ').skip_while(|&word| word != "--tick").nth(1).unwrap_or("60");
+        // The last node to start prints the one-time password that works.
+        let company = self
+            .database
+            .iter()
+            .flat_map(|_| [self.node("data-node", "").process, self.worker(tick)])
+            .collect();
+        Server { company, ..self.node("data", options) }
+    }
+
+    pub fn worker(&self, tick: &str) -> Process {
+        Process(
+            self.command(&format!("worker --tick {tick}")).stderr(Stdio::null()).spawn().unwrap(),
+        )
+    }
+
+    /// One server, and nothing beside it.
+    pub fn node(&self, folder: &str, options: &str) -> Server {
+        let mut command =
+            self.command(format!("serve --data {folder} --listen 127.0.0.1:0 {options}").trim());
+        Server::start(command.env("RUST_LOG", "reelgraph=error").stderr(Stdio::inherit()))
     }
 }
 
-/// Dropping it kills the server with no warning.
+/// Dropping it kills it with no warning.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Process {
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// What it holds in memory, on Linux.
+    pub fn megabytes(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmRSS")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+}
+
 pub struct Server {
-    process: Child,
+    pub process: Process,
+    company: Vec<Process>,
     pub address: String,
     /// What it printed before its address.
     pub printed: Vec<String>,
 }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
-}
-
 impl Server {
+    pub fn start(command: &mut Command) -> Self {
+        let (mut process, mut printed) = (Process(command.spawn().unwrap()), Vec::new());
+        for line in BufReader::new(process.0.stdout.take().unwrap()).lines().map(Result::unwrap) {
+            if let Some((_, address)) =
+                line.strip_prefix("Reelgraph is serving at ").and_then(|url| url.split_once("://"))
+            {
+                return Self { process, company: Vec::new(), address: address.to_owned(), printed };
+            }
+            printed.push(line);
+        }
+        panic!("the server ended with {}", process.0.wait().unwrap());
+    }
+
     pub fn visitor(&self) -> Caller {
-        Caller { address: self.address.clone(), headers: Vec::new() }
+        Caller::to(&self.address)
     }
 
     pub fn tokens(&self, username: &str) -> Value {
@@ -139,8 +211,13 @@ impl Server {
 
     /// As a crash or the kernel would end them.
     pub fn kill_children(&self) {
-        let listed =
-            Command::new("pgrep").args(["-P", &self.process.id().to_string()]).output().unwrap();
+        let parents: Vec<_> = self
+            .company
+            .iter()
+            .chain([&self.process])
+            .map(|parent| parent.0.id().to_string())
+            .collect();
+        let listed = Command::new("pgrep").args(["-P", &parents.join(",")]).output().unwrap();
         for child in String::from_utf8(listed.stdout).unwrap().lines() {
             kill_process(Pid::from_raw(child.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
         }
@@ -148,120 +225,8 @@ impl Server {
 
     /// Stops it as Ctrl-C does, and returns whether it ended well.
     pub fn interrupt(mut self) -> bool {
-        kill_process(Pid::from_child(&self.process), Signal::INT).unwrap();
-        self.process.wait().unwrap().success()
-    }
-}
-
-#[derive(Clone)]
-pub struct Caller {
-    address: String,
-    headers: Vec<(String, String)>,
-}
-
-pub struct Answer {
-    pub status: u16,
-    pub headers: HeaderMap,
-    pub text: String,
-    pub bytes: Vec<u8>,
-}
-
-impl Caller {
-    pub fn with(&self, name: &str, value: &str) -> Self {
-        let mut caller = self.clone();
-        caller.headers.push((name.to_owned(), value.to_owned()));
-        caller
-    }
-
-    /// `path` starts at the site's root.
-    pub fn send(&self, method: &str, path: &str, body: Option<String>) -> Answer {
-        self.exchange(method, path, body.map(|json| ("application/json", json.into_bytes())))
-    }
-
-    pub fn upload(&self, method: &str, path: &str, file: impl Into<Vec<u8>>) -> Answer {
-        self.exchange(
-            method,
-            &format!("/api/v1{path}"),
-            Some(("application/octet-stream", file.into())),
-        )
-    }
-
-    fn exchange(&self, method: &str, path: &str, body: Option<(&str, Vec<u8>)>) -> Answer {
-        let config =
-            ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
-        let agent = config.build().new_agent();
-        let mut request =
-            Request::builder().method(method).uri(format!("http://{}{path}", self.address));
-        for (name, value) in &self.headers {
-            request = request.header(name, value);
-        }
-        let response = match body {
-            Some((media_type, body)) => {
-                agent.run(request.header("content-type", media_type).body(body).unwrap())
-            }
-            None => agent.run(request.body(()).unwrap()),
-        };
-        let (parts, mut body) = response.unwrap().into_parts();
-        let bytes = body.with_config().read_to_vec().unwrap();
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        Answer { status: parts.status.as_u16(), headers: parts.headers, text, bytes }
-    }
-
-    pub fn page(&self, path: &str) -> Answer {
-        self.send("GET", path, None)
-    }
-
-    pub fn call(&self, method: &str, path: &str, body: Value) -> Answer {
-        self.send(method, &format!("/api/v1{path}"), (!body.is_null()).then(|| body.to_string()))
-    }
-
-    pub fn get(&self, path: &str) -> Answer {
-        self.call("GET", path, Value::Null)
-    }
-
-    pub fn post(&self, path: &str, body: Value) -> Answer {
-        self.call("POST", path, body)
-    }
-
-    #[track_caller]
-    pub fn rate(&self, film: &str, stars: f64) {
-        self.call("PUT", &format!("/me/ratings/{film}"), json!({ "stars": stars })).ok();
-    }
-
-    /// The value at `pointer` in each item of a list, as text.
-    #[track_caller]
-    pub fn list(&self, path: &str, pointer: &str) -> Vec<String> {
-        column(&self.get(path).ok()["items"], pointer)
-    }
-}
-
-#[track_caller]
-pub fn column(items: &Value, pointer: &str) -> Vec<String> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    items.as_array().unwrap().iter().map(|item| text(item.pointer(pointer).unwrap())).collect()
-}
-
-impl Answer {
-    #[track_caller]
-    pub fn ok(self) -> Value {
-        assert!((200..300).contains(&self.status), "{}: {}", self.status, self.text);
-        if self.text.is_empty() { Value::Null } else { serde_json::from_str(&self.text).unwrap() }
-    }
-
-    /// Asserts that this is a problem of that status, and returns it.
-    #[track_caller]
-    pub fn refused(self, status: u16) -> Value {
-        assert_eq!(
-            (self.status, self.header("content-type")),
-            (status, "application/problem+json"),
-            "{}",
-            self.text
-        );
-        serde_json::from_str(&self.text).unwrap()
-    }
-
-    pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.process.signal(Signal::INT);
+        self.process.0.wait().unwrap().success()
     }
 }
 

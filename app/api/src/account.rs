@@ -1,6 +1,8 @@
 //! Accounts and signing in.
 
-use crate::{AccountId, Cents, Code, Film, LedgerEntry, Order, Problem, RatedFilm, Tuning};
+use crate::{
+    AccountId, Cents, Code, Film, LedgerEntry, Order, PastImport, Problem, RatedFilm, Tuning,
+};
 
 crate::wire! {
     #[derive(Copy, Eq)]
@@ -43,6 +45,8 @@ crate::wire! {
         pub account: Option<Account>,
         /// The store holds the starter catalogue and its simulated shoppers.
         pub demo: bool,
+        /// Some of the catalogue is from TMDB, which must be credited.
+        pub tmdb: bool,
     }
 
     pub struct Availability {
@@ -74,6 +78,7 @@ crate::wire! {
         pub tuning: Tuning,
         pub orders: Vec<Order>,
         pub ledger: Vec<LedgerEntry>,
+        pub imports: Vec<PastImport>,
         pub recommended: Vec<Film>,
     }
 }

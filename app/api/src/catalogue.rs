@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Cents, FilmId, NodeId, Page};
 
+/// The widths in pixels that a poster can be asked for in.
+pub const POSTER_WIDTHS: [u32; 4] = [100, 200, 400, 600];
+
 crate::wire! {
     pub struct Film {
         pub id: FilmId,

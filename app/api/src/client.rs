@@ -125,6 +125,18 @@ impl Client {
         self.call(method, format!("/me/{}/{}", mark.path(), segment(film.as_str())), NO_BODY).await
     }
 
+    pub async fn import_history(&self, how: &HistoryQuery, file: Vec<u8>) -> Answer<HistoryReport> {
+        self.upload(Method::POST, format!("/me/imports?{}", query(how)), file).await
+    }
+
+    pub async fn past_imports(&self) -> Answer<Page<PastImport>> {
+        self.get("/me/imports".into()).await
+    }
+
+    pub async fn undo_import(&self, id: &str) -> Answer<()> {
+        self.call(Method::DELETE, format!("/me/imports/{}", segment(id)), NO_BODY).await
+    }
+
     pub async fn buy(&self, purchase: &Purchase) -> Answer<Order> {
         self.call(Method::POST, "/me/orders".into(), Some(purchase)).await
     }

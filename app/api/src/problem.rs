@@ -33,6 +33,7 @@ crate::wire! {
         NotJson,
         TooManyRequests,
         Unavailable,
+        DiskFull,
         Internal,
     }
 
@@ -76,6 +77,7 @@ impl Code {
             Self::NotJson => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Self::TooManyRequests => StatusCode::TOO_MANY_REQUESTS,
             Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }

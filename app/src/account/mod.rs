@@ -154,6 +154,7 @@ fn DataPanels() -> impl IntoView {
             <h2>{t.your_data}</h2>
             <p>{t.export_text}</p>
             <a class="button" href=format!("{PREFIX}/me/export") download="">{t.export}</a>
+            <a class="button" href="/import">{t.import_instead}</a>
         </section>
         <section class="panel">
             <h2>{t.delete_account}</h2>

@@ -197,6 +197,26 @@ pub static TEXTS: Texts = Texts {
     delete_for_good: "注销我的账户",
 
     // Admin
+    import_history: "导入观影记录",
+    import_lead: "从 Letterboxd 或 IMDb 导入你的评分和想看列表。导入前可以预览，导入后可以撤销。",
+    import_instead: "从 Letterboxd 或 IMDb 导入",
+    from_letterboxd: "在 Letterboxd 的设置中导出数据，然后在这里选择该 zip 文件或其中的 CSV 文件。",
+    from_imdb: "在 IMDb 导出你的评分或想看列表，然后选择该 CSV 文件。",
+    history_file: "你的文件",
+    import_counts: "评分 {} 部，加入心愿单 {} 部，已看过且不再推荐 {} 部",
+    import_would: "将添加到你的账户：{}。",
+    imported: "已导入：{}。",
+    import_undone: "已撤销这次导入。",
+    import_now: "导入",
+    rows_ambiguous: "请确认是哪部电影（{}）",
+    rows_matched: "已匹配（{}）",
+    rows_not_stocked: "本店没有（{}）",
+    rows_invalid: "无法读取（{}）",
+    more_rows: "还有 {} 行。",
+    leave_out: "不导入",
+    watched: "已看过",
+    past_imports: "以往的导入",
+
     admins_only_text: "你的账户不是管理员。",
     add_films: "添加电影",
 
@@ -220,6 +240,7 @@ pub static TEXTS: Texts = Texts {
     not_enough_credit: "余额不足。",
     too_many_tries: "尝试次数过多，请稍候再试。",
     unreachable: "商店没有响应，请检查网络连接。",
+    disk_full: "商店的磁盘已满，未能保存。请稍后再试。",
     server_fault: "服务器出错了。",
 };
 

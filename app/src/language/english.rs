@@ -204,6 +204,27 @@ texts! {
     confirm_with_password: "Confirm with your password",
     delete_for_good: "Delete my account",
 
+    // Importing a history
+    import_history: "Import your history",
+    import_lead: "Bring your ratings and watchlist from Letterboxd or IMDb. You see a preview first, and can undo it afterwards.",
+    import_instead: "Import from Letterboxd or IMDb",
+    from_letterboxd: "On Letterboxd, export your data from Settings. Choose the zip here, or a CSV from it.",
+    from_imdb: "On IMDb, export Your Ratings or Your Watchlist, and choose the CSV.",
+    history_file: "Your file",
+    import_counts: "{} rated, {} wishlisted, {} watched and hidden from recommendations",
+    import_would: "New to your account: {}.",
+    imported: "Imported: {}.",
+    import_undone: "The import is undone.",
+    import_now: "Import",
+    rows_ambiguous: "Which film is it? ({})",
+    rows_matched: "Matched ({})",
+    rows_not_stocked: "Not in this store ({})",
+    rows_invalid: "Could not be read ({})",
+    more_rows: "And {} more.",
+    leave_out: "Leave it out",
+    watched: "Watched",
+    past_imports: "Earlier imports",
+
     // Admin
     admins_only_text: "Your account is not an admin’s.",
     add_films: "Add films",
@@ -228,5 +249,6 @@ texts! {
     not_enough_credit: "You do not have enough credit.",
     too_many_tries: "Too many tries. Wait a minute.",
     unreachable: "The store did not answer. Check your connection.",
+    disk_full: "The store’s disk is full, so this was not saved. Try again later.",
     server_fault: "Something went wrong on our side.",
 }

@@ -130,6 +130,7 @@ impl Texts {
             Code::NotEnoughCredit => self.not_enough_credit,
             Code::TooManyRequests => self.too_many_tries,
             Code::Unavailable => self.unreachable,
+            Code::DiskFull => self.disk_full,
             Code::Internal => self.server_fault,
             Code::Malformed
             | Code::Invalid

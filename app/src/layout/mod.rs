@@ -22,6 +22,9 @@ use crate::{
 const ESCAPE: u32 = 27;
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 
+/// TMDB's terms prescribe these words.
+const TMDB_NOTICE: &str = "This website uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise approved by TMDB.";
+
 #[component]
 pub fn Layout(children: Children) -> impl IntoView {
     let (t, visit, path) = (texts(), Visit::get(), use_location().pathname);
@@ -127,7 +130,10 @@ fn Footer() -> impl IntoView {
     let themes = themes.map(|(theme, label)| (theme.name().to_owned(), label.to_owned())).collect();
     view! {
         <footer class="footer">
-            <p>{Visit::get().demo.then_some(t.demo_note)}</p>
+            <p>
+                {Visit::get().demo.then_some(t.demo_note)}
+                {Visit::get().tmdb.then(|| view! { " "<a href="https://www.themoviedb.org" rel="external" lang="en">{TMDB_NOTICE}</a> })}
+            </p>
             <Choice label=t.language options=languages.into() chosen=preferences.language.tag() choose=choose_language />
             <Choice label=t.theme options=themes chosen=preferences.theme.name() choose=choose_theme />
         </footer>

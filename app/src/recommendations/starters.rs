@@ -19,6 +19,7 @@ pub fn StartersPage() -> impl IntoView {
         move |page: Page<Film>| grid_or_empty(page, t.no_films_yet_text, |film| card(film, picked));
     view! {
         <Heading text=t.pick_favourites lead=t.pick_lead />
+        <p class="page-action"><a class="button" href="/import">{t.import_instead}</a></p>
         {loaded(films, show)}
         <div class="picked">
             <span role="status">{move || fill(t.picked, &[&picked.get()])}</span>

@@ -87,7 +87,7 @@ pub fn SearchBox() -> impl IntoView {
     let option = |suggestion: Suggestion| {
         let picture = suggestion.poster_url.map_or_else(
             || Icon::Person.view().into_any(),
-            |url| view! { <Poster url /> }.into_any(),
+            |url| view! { <Poster url sizes="48px" /> }.into_any(),
         );
         (picture, view! { <span>{suggestion.label}</span><small>{suggestion.detail}</small> })
             .into_any()

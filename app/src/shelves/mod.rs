@@ -1,11 +1,12 @@
 //! A shopper's own lists of films.
 
+mod importing;
 mod orders;
 
 use leptos::prelude::*;
 use reelgraph_api::{Mark, Page, RatedFilm};
 
-pub use self::orders::OrdersPage;
+pub use self::{importing::ImportPage, orders::OrdersPage};
 use crate::{
     language::{fill, texts},
     loading::{fetch, loaded, use_page},
@@ -63,7 +64,10 @@ pub fn RatingsPage() -> impl IntoView {
     let card =
         move |rated: RatedFilm| film_card(rated.film, Some(fill(t.you_gave, &[&rated.stars])));
     (
-        view! { <Heading text=t.ratings /> },
+        view! {
+            <Heading text=t.ratings />
+            <p class="page-action"><a class="button" href="/import">{t.import_instead}</a></p>
+        },
         loaded(ratings, move |page| grid_or_empty(page, t.ratings_empty, card)),
     )
 }

@@ -1,15 +1,21 @@
 //! Films as cards: in a grid, or on a shelf that scrolls sideways.
 
 use leptos::{html, prelude::*};
-use reelgraph_api::{Film, Page};
+use reelgraph_api::{Film, POSTER_WIDTHS, Page};
 
 use super::{Icon, pager};
 use crate::{language::texts, location::film_link, session::Visit};
 
 /// The title always stands beside a poster, so the image needs no text of its own.
 #[component]
-pub fn Poster(url: String) -> impl IntoView {
-    view! { <img class="poster" loading="lazy" decoding="async" alt="" width="200" height="300" src=url /> }
+pub fn Poster(
+    url: String,
+    /// The widest that it is shown, by which the browser picks a size.
+    #[prop(default = "176px")]
+    sizes: &'static str,
+) -> impl IntoView {
+    let srcset = POSTER_WIDTHS.map(|width| format!("{url}&w={width} {width}w")).join(", ");
+    view! { <img class="poster" loading="lazy" decoding="async" alt="" width="200" height="300" sizes=sizes srcset=srcset src=url /> }
 }
 
 /// `note` is a line under the card, such as why it is recommended.

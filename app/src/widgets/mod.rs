@@ -72,7 +72,7 @@ pub fn pager<T>(page: &Page<T>) -> AnyView {
 /// A labelled list of (value, label) choices.
 #[component]
 pub fn Choice(
-    label: &'static str,
+    #[prop(into)] label: String,
     options: Vec<(String, String)>,
     #[prop(into)] chosen: Signal<String>,
     choose: impl Fn(&str) + 'static,

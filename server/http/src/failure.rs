@@ -20,7 +20,16 @@ impl From<Problem> for Failure {
 impl From<reelgraph_shop::Error> for Failure {
     fn from(error: reelgraph_shop::Error) -> Self {
         match error {
-            reelgraph_shop::Error::Refused(problem) => Self(problem),
+            reelgraph_shop::Error::Refused(problem) => {
+                if problem.code == Code::DiskFull {
+                    tracing::error!("{problem}");
+                }
+                Self(problem)
+            }
+            reelgraph_shop::Error::Unavailable(_) => Self(Problem::new(
+                Code::Unavailable,
+                "the store cannot reach its database; try again shortly",
+            )),
             reelgraph_shop::Error::Fault(cause) => {
                 tracing::error!("{cause}");
                 Self::internal()
@@ -45,6 +54,9 @@ impl IntoResponse for Failure {
             response
                 .headers_mut()
                 .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        if status == StatusCode::SERVICE_UNAVAILABLE {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
         }
         response
     }

@@ -7,8 +7,11 @@ use axum::{
 };
 use reelgraph_api::{Code, Problem};
 use serde::de::DeserializeOwned;
+use tower_http::timeout::TimeoutBody;
 
 use crate::failure::Failure;
+
+const LONGEST_STALL: std::time::Duration = std::time::Duration::from_secs(20);
 
 /// A JSON body.
 pub struct Body<T>(pub T);
@@ -63,6 +66,8 @@ async fn whole_body(
     state: &(impl Send + Sync),
     limit: &str,
 ) -> Result<Bytes, Problem> {
+    // A client that stalls would keep its place among the requests that are under way.
+    let request = request.map(|body| axum::body::Body::new(TimeoutBody::new(LONGEST_STALL, body)));
     Bytes::from_request(request, state).await.map_err(|rejection| match rejection.status() {
         StatusCode::PAYLOAD_TOO_LARGE => Problem::in_field(Code::TooLarge, "body", limit),
         _ => Problem::new(Code::Malformed, rejection.body_text()),

@@ -1,10 +1,12 @@
 //! The axum routes of the API. They translate between HTTP and the shop, and decide nothing else.
 
+mod admission;
 mod caller;
 mod cookies;
 mod failure;
 mod input;
 mod limits;
+mod metrics;
 mod openapi;
 mod protection;
 mod routes;
@@ -20,7 +22,9 @@ use axum::{
 use reelgraph_api::{Code, PREFIX, Problem};
 use reelgraph_shop::Shop;
 
-pub use self::{cookies::came_over_https, protection::protect};
+pub use self::{
+    admission::Admission, cookies::came_over_https, metrics::Metrics, protection::protect,
+};
 use self::{failure::Failure, limits::Limits};
 
 /// For JSON. A film with the longest summary and a thousand credits fits.
@@ -32,7 +36,7 @@ struct ApiState {
     limits: Arc<Limits>,
 }
 
-/// Everything under `/api`, and `/healthz`. Only `trusted_proxies` may name a client's address.
+/// Everything under `/api`, and the health checks. Only `trusted_proxies` may name a client's address.
 pub fn api(shop: Shop, trusted_proxies: Vec<IpAddr>) -> Router {
     // Pictures are cached for everyone, so their replies must never carry a renewed cookie.
     let renewing =
@@ -43,6 +47,8 @@ pub fn api(shop: Shop, trusted_proxies: Vec<IpAddr>) -> Router {
     let api = routes
         .route(&format!("{PREFIX}/openapi.json"), get(Json(document)))
         .route("/healthz", get("ok"))
+        .route("/readyz", get("ok"))
+        .route(admission::LIVENESS, get("ok"))
         .method_not_allowed_fallback(refuse(
             Code::MethodNotAllowed,
             "this path does not take that method",

@@ -24,13 +24,15 @@ pub type PasswordTurn = Turn<0>;
 pub type SignUpTurn = Turn<1>;
 pub type GiftCodeTurn = Turn<2>;
 pub type NameCheckTurn = Turn<3>;
+pub type UploadTurn = Turn<4>;
 
 /// How many calls in a row, and how long until each next one.
-const ALLOWANCES: [(u32, Duration); 4] = [
+const ALLOWANCES: [(u32, Duration); 5] = [
     (30, Duration::from_secs(3)),
     (30, Duration::from_secs(30)),
     (15, Duration::from_secs(30)),
     (300, Duration::from_millis(200)),
+    (200, Duration::from_secs(2)),
 ];
 const CALLS_BETWEEN_SWEEPS: usize = 4096;
 

@@ -1,5 +1,7 @@
 //! What every request and reply goes through, pages and API alike.
 
+use std::sync::Arc;
+
 use axum::{
     Router,
     extract::Request,
@@ -10,7 +12,7 @@ use axum::{
 use reelgraph_api::{Code, Problem};
 use tower_http::catch_panic::CatchPanicLayer;
 
-use crate::failure::Failure;
+use crate::{Admission, admission::admit, came_over_https, failure::Failure};
 
 /// A page sets its own policy. Anything else that is opened directly may load and run nothing.
 const HEADERS: [(header::HeaderName, &str); 3] = [
@@ -19,12 +21,14 @@ const HEADERS: [(header::HeaderName, &str); 3] = [
     (header::REFERRER_POLICY, "same-origin"),
 ];
 
-pub fn protect(site: Router) -> Router {
+pub fn protect(site: Router, admission: Admission) -> Router {
     site.layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()))
+        .layer(middleware::from_fn_with_state(Arc::new(admission), admit))
         .layer(middleware::from_fn(guard))
 }
 
 async fn guard(request: Request, next: Next) -> Response {
+    let is_https = came_over_https(request.headers());
     let mut response = match request.method().is_safe() || !is_cross_site(&request) {
         true => next.run(request).await,
         false => {
@@ -34,6 +38,12 @@ async fn guard(request: Request, next: Next) -> Response {
     };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    if is_https {
+        response.headers_mut().insert(
+            header::STRICT_TRANSPORT_SECURITY,
+            HeaderValue::from_static("max-age=31536000"),
+        );
     }
     response
 }

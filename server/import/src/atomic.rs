@@ -1,16 +1,18 @@
 //! RecBole atomic files, for `rank` and `score`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexSet;
 use reelgraph_recommend::{Feedback, Graph, Interaction, Item, Scale, Triple};
 
 use crate::{
     Error,
-    folder::{Folder, TextFile},
-    movielens::Images,
+    catalogue::Images,
+    cells::number,
+    folder::{Entry, Folder},
     picture,
-    table::{Layout, Table, number},
+    table::{Layout, Table},
+    text::TextFile,
 };
 
 /// The files' own ids, numbered in order of appearance.
@@ -43,7 +45,7 @@ pub struct Dataset {
     /// By item. It may stop short of the last.
     pub summaries: Vec<String>,
     pub friends: Vec<(u32, u32)>,
-    posters: Option<PathBuf>,
+    folder: Folder,
     /// The items to rank.
     pub candidates: Vec<Item>,
 }
@@ -61,17 +63,16 @@ impl Dataset {
     /// `candidates` has one item id a line. Without it every item is a candidate.
     pub fn read(folder: &Path, candidates: Option<&Path>) -> Result<Self, Error> {
         let folder = Folder::open(folder)?;
-        let find = |ending: &str| {
-            folder.find(|name| name.ends_with(ending))?.map(TextFile::read).transpose()
-        };
+        let find =
+            |ending: &str| folder.find(|name| name.ends_with(ending))?.map(Entry::text).transpose();
         let (mut users, mut items) = (Ids::default(), Ids::default());
 
         let inter = find(".inter")?
-            .ok_or_else(|| Error::in_file(&folder.path, "there is no .inter file"))?;
+            .ok_or_else(|| Error::in_file(&folder.name, "there is no .inter file"))?;
         let (scale, histories) =
             read_interactions(&inter, |user, item| Some((users.add(user), items.add(item))))?;
         if histories.is_empty() {
-            return Err(Error::in_file(&inter.path, "there are no interactions in this file"));
+            return Err(Error::in_file(&inter.name, "there are no interactions in this file"));
         }
         let mut links = Vec::new();
         if let Some(file) = find(".link")? {
@@ -81,7 +82,7 @@ impl Dataset {
         }
         let mut summaries = Vec::new();
         if let Some(file) = find(".item")? {
-            let table = Table::new(&file, Layout::Atomic, "item_id")?;
+            let table = Table::new(&file, Layout::Atomic, &["item_id"])?;
             let (id, summary) = (table.column("item_id")?, table.optional("summary")?);
             table.each_row(|row| {
                 let item = items.add(row.text(id)?);
@@ -102,7 +103,7 @@ impl Dataset {
             Some(path) => {
                 let mut listed = IndexSet::new();
                 let layout = Layout::Bare("\t", &["item_id"]);
-                each_row(&TextFile::read(path)?, layout, ["item_id"], |[item]| {
+                each_row(&TextFile::open(path)?, layout, ["item_id"], |[item]| {
                     _ = listed.insert(items.add(item) as Item)
                 })?;
                 listed.into_iter().collect()
@@ -119,7 +120,7 @@ impl Dataset {
             relations,
             summaries,
             friends,
-            posters: folder.find(|name| name == "posters.zip")?.map(Path::to_owned),
+            folder,
             candidates,
         })
     }
@@ -127,12 +128,12 @@ impl Dataset {
     /// By item, each as [`picture::thumbnail`] gives it.
     pub fn read_posters(&self, side: u32) -> Result<Vec<Option<Vec<u8>>>, Error> {
         let mut posters = vec![None; self.items.0.len()];
-        if let Some(path) = &self.posters {
+        if let Some(zip) = self.folder.find(|name| name == "posters.zip")? {
             for image in
-                Images::check(path, |id| self.items.find(id).map(|item| item as u32))?.read()?
+                Images::list(zip, |id| self.items.find(id).map(|item| item as u32))?.read(|_| true)
             {
                 let image = image?;
-                posters[image.movie as usize] = picture::thumbnail(&image.bytes, side);
+                posters[image.film as usize] = picture::thumbnail(&image.bytes, side);
             }
         }
         Ok(posters)
@@ -144,7 +145,7 @@ impl Dataset {
 
     /// Interactions to validate on, numbered as this data set is. Unknown users are passed over.
     pub fn read_validation(&self, path: &Path) -> Result<Feedback, Error> {
-        let (scale, histories) = read_interactions(&TextFile::read(path)?, |user, item| {
+        let (scale, histories) = read_interactions(&TextFile::open(path)?, |user, item| {
             Some((self.users.find(user)?, self.item(item)))
         })?;
         if scale != self.feedback.scale() {
@@ -160,7 +161,7 @@ impl Dataset {
     pub fn read_pairs(&self, path: &Path) -> Result<Vec<Pair>, Error> {
         const COLUMNS: [&str; 2] = ["user_id", "item_id"];
         let mut pairs = Vec::new();
-        each_row(&TextFile::read(path)?, Layout::Bare("\t", &COLUMNS), COLUMNS, |[user, item]| {
+        each_row(&TextFile::open(path)?, Layout::Bare("\t", &COLUMNS), COLUMNS, |[user, item]| {
             pairs.push(Pair {
                 user_id: user.to_owned(),
                 item_id: item.to_owned(),
@@ -178,7 +179,7 @@ fn each_row<const N: usize>(
     names: [&str; N],
     mut visit: impl FnMut([&str; N]),
 ) -> Result<(), Error> {
-    let table = Table::new(file, layout, names[0])?;
+    let table = Table::new(file, layout, &names)?;
     let columns: Vec<_> = names.iter().map(|name| table.column(name)).collect::<Result<_, _>>()?;
     table.each_row(|row| {
         let mut cells = [""; N];
@@ -195,7 +196,7 @@ fn read_interactions(
     file: &TextFile,
     mut numbered: impl FnMut(&str, &str) -> Option<(usize, usize)>,
 ) -> Result<(Scale, Vec<Vec<Interaction>>), Error> {
-    let table = Table::new(file, Layout::Atomic, "user_id")?;
+    let table = Table::new(file, Layout::Atomic, &["user_id"])?;
     let (user, item, time) =
         (table.column("user_id")?, table.column("item_id")?, table.optional("timestamp")?);
     let (label, rating) = (table.optional("label")?, table.optional("rating")?);

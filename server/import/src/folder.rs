@@ -1,88 +1,129 @@
-//! Finds input files and reads them as text, gzipped or not.
+//! Finds input files: in a folder, in a zip, or one alone.
 
 use std::{
     fs::File,
-    io::Read,
+    io::{self, BufReader, Read},
     path::{Path, PathBuf},
 };
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use flate2::read::MultiGzDecoder;
+use tempfile::TempDir;
+use zip::ZipArchive;
 
-use crate::Error;
+use crate::{
+    Error,
+    text::{LARGEST_FILE, TextFile},
+};
 
-/// The largest MovieLens file is under half of this.
-const LARGEST_FILE: u64 = 2 << 30;
+const LARGEST_UNPACKED: u64 = 4 << 30;
 
 pub struct Folder {
+    /// As messages name it.
+    pub name: PathBuf,
+    entries: Vec<Entry>,
+    /// Holds a zip's files until this is dropped.
+    unpacked: Option<TempDir>,
+}
+
+pub struct Entry {
+    /// The file's name in lower case, without `.gz`.
+    pub key: String,
     pub path: PathBuf,
-    /// Each file's name in lower case and without `.gz`, and its path.
-    files: Vec<(String, PathBuf)>,
+    pub name: PathBuf,
+}
+
+impl Entry {
+    fn new(path: PathBuf, name: PathBuf) -> Self {
+        let key = name.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        Self { key: key.trim_end_matches(".gz").to_owned(), path, name }
+    }
+
+    pub fn text(&self) -> Result<TextFile, Error> {
+        TextFile::open_as(&self.path, &self.name)
+    }
+
+    /// macOS leaves a `._name` beside each file on other file systems.
+    fn is_hidden(&self) -> bool {
+        self.key.starts_with('.')
+    }
 }
 
 impl Folder {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let unreadable = |error| Error::in_file(path, format!("cannot open this folder: {error}"));
-        let mut files = Vec::new();
-        for entry in path.read_dir().map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let name = entry.file_name().to_string_lossy().to_lowercase();
-            // macOS leaves a `._name` beside each file on other file systems.
-            if !name.starts_with('.') {
-                files.push((name.trim_end_matches(".gz").to_owned(), entry.path()));
-            }
+        let mut entries = Vec::new();
+        for found in path.read_dir().map_err(unreadable)? {
+            let path = found.map_err(unreadable)?.path();
+            entries.extend(Some(Entry::new(path.clone(), path)).filter(|entry| !entry.is_hidden()));
         }
-        files.sort();
-        Ok(Self { path: path.to_owned(), files })
+        entries.sort_by(|a, b| a.key.cmp(&b.key));
+        Ok(Self { name: path.to_owned(), entries, unpacked: None })
     }
 
-    /// The one file whose name passes `wanted`. Two are an error: either might be the stale one.
-    pub fn find(&self, wanted: impl Fn(&str) -> bool) -> Result<Option<&Path>, Error> {
-        let mut found = self.files.iter().filter(|(name, _)| wanted(name)).map(|(_, path)| &**path);
+    pub fn of_file(path: &Path, name: &Path) -> Self {
+        let entries = vec![Entry::new(path.to_owned(), name.to_owned())];
+        Self { name: name.to_owned(), entries, unpacked: None }
+    }
+
+    /// Unpacks the files whose keys are `wanted`, whichever folder of the zip they are in.
+    pub fn of_zip(path: &Path, name: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self, Error> {
+        let unpack = || -> Result<Self, Box<dyn std::error::Error>> {
+            let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
+            if archive.decompressed_size().is_some_and(|size| size > LARGEST_UNPACKED.into()) {
+                return Err("it unpacks to over 4 GB".into());
+            }
+            let (unpacked, mut entries, mut room) =
+                (tempfile::tempdir()?, Vec::new(), LARGEST_UNPACKED);
+            for index in 0..archive.len() {
+                let file = archive.by_index(index)?;
+                let inner = PathBuf::from(file.name()?.replace('\\', "/"));
+                let ending = inner.extension().filter(|ending| ending.eq_ignore_ascii_case("gz"));
+                let path = unpacked
+                    .path()
+                    .join(index.to_string())
+                    .with_extension(ending.unwrap_or_default());
+                let entry = Entry::new(path, inner);
+                if !file.is_file() || entry.is_hidden() || !wanted(&entry.key) {
+                    continue;
+                }
+                // A zip may understate its sizes.
+                let most = room.min(LARGEST_FILE);
+                if file.size() >= most
+                    || io::copy(&mut file.take(most), &mut File::create(&entry.path)?)? == most
+                {
+                    return Err(format!(
+                        "{} unpacks to more than may be read",
+                        entry.name.display()
+                    )
+                    .into());
+                }
+                room -= entry.path.metadata()?.len();
+                entries.push(entry);
+            }
+            Ok(Self { name: name.to_owned(), entries, unpacked: Some(unpacked) })
+        };
+        unpack().map_err(|cause| Error::in_file(name, cause))
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn into_unpacked(self) -> Option<TempDir> {
+        self.unpacked
+    }
+
+    /// The one file whose key passes `wanted`. Two are an error: either might be the stale one.
+    pub fn find(&self, wanted: impl Fn(&str) -> bool) -> Result<Option<&Entry>, Error> {
+        let mut found = self.entries.iter().filter(|entry| wanted(&entry.key));
         match (found.next(), found.next()) {
             (Some(one), Some(other)) => Err(Error::in_file(
-                one,
-                format!("{} holds the same kind of data; remove one of the two", other.display()),
+                &one.name,
+                format!(
+                    "{} holds the same kind of data; remove one of the two",
+                    other.name.display()
+                ),
             )),
             (one, _) => Ok(one),
         }
-    }
-}
-
-pub struct TextFile {
-    pub path: PathBuf,
-    pub text: String,
-}
-
-pub fn is_gzipped(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
-}
-
-pub fn read_whole(path: &Path) -> Result<Vec<u8>, Error> {
-    let unreadable = |error| Error::in_file(path, format!("cannot read this file: {error}"));
-    let file = File::open(path).map_err(unreadable)?;
-    let reader: Box<dyn Read> =
-        if is_gzipped(path) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let mut bytes = Vec::new();
-    match reader.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(unreadable)? as u64 {
-        LARGEST_FILE => Err(Error::in_file(path, "files of 2 GB or more cannot be read")),
-        _ => Ok(bytes),
-    }
-}
-
-impl TextFile {
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let bytes = read_whole(path)?;
-        // GroupLens itself ships both Latin-1 and UTF-8 under the name movies.dat.
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes, true);
-        let (text, encoding, damaged) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
-        if damaged {
-            return Err(Error::in_file(
-                path,
-                format!("some of this file is not {} text", encoding.name()),
-            ));
-        }
-        Ok(Self { path: path.to_owned(), text: text.into_owned() })
     }
 }

@@ -1,17 +1,24 @@
-//! Reads files from outside. Each reader checks all of its input and returns plain data, so
-//! nothing is written until everything is known to be good.
+//! Files and services from outside. Each reader checks all of its input and returns plain data, so
+//! nothing is written until everything has been read.
 
 pub mod atomic;
+pub mod catalogue;
+mod cells;
+mod dates;
 mod error;
+pub mod export;
 mod folder;
-pub mod movielens;
+pub mod history;
+pub mod ids;
+pub mod matching;
 pub mod picture;
+pub mod services;
 pub mod starter;
 mod table;
+mod text;
 
-pub use error::Error;
-
-/// A text file in any common encoding, gzipped or not.
-pub fn read_text(path: &std::path::Path) -> Result<String, Error> {
-    folder::TextFile::read(path).map(|file| file.text)
-}
+pub use self::{
+    cells::name as tidy_name,
+    error::{Error, Rejected},
+    text::read_text,
+};

@@ -47,6 +47,12 @@ pub fn thumbnail(bytes: &[u8], side: u32) -> Option<Vec<u8>> {
     Some(decode(bytes).ok()?.thumbnail_exact(side, side).into_rgb8().into_raw())
 }
 
+/// A JPEG of that width, or `None` if the picture is no wider or cannot be read.
+pub fn narrowed(bytes: &[u8], width: u32) -> Option<Vec<u8>> {
+    let (its_width, _) = open(bytes).ok()?.1.dimensions();
+    (its_width > width).then(|| fitted(bytes, [width, u32::MAX]).ok()).flatten()
+}
+
 /// A JPEG no larger than `[width, height]`, with none of the file's metadata.
 pub fn fitted(bytes: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, String> {
     let mut image = decode(bytes)?;

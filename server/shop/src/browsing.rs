@@ -2,46 +2,13 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use bytes::Bytes;
 use reelgraph_api::{
     Code, Credit, Facets, Film, FilmDetails, FilmId, FilmQuery, NodeDetails, NodeId, Page,
     PageQuery, Tally,
 };
-use reelgraph_recommend::{Item, Node, similar_items};
+use reelgraph_recommend::{Item, Node};
 
-use crate::{Error, Result, Shop, paging::page_of, poster, view::View};
-
-const SIMILAR_FILMS: usize = 12;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImageKind {
-    Poster,
-    Still,
-}
-
-impl ImageKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Poster => "poster",
-            Self::Still => "still",
-        }
-    }
-
-    /// Twice the width and height at which a page shows it.
-    pub(crate) fn largest(self) -> [u32; 2] {
-        match self {
-            Self::Poster => [600, 900],
-            Self::Still => [2400, 1350],
-        }
-    }
-}
-
-pub struct Picture {
-    pub media_type: String,
-    pub bytes: Bytes,
-    /// The `v` of the picture's current URL.
-    pub version: String,
-}
+use crate::{Error, ImageKind, Result, Shop, paging::page_of, view::View};
 
 impl Shop {
     pub fn films(&self, query: &FilmQuery, page: &PageQuery) -> Result<Page<Film>> {
@@ -78,16 +45,6 @@ impl Shop {
                 None => credits.push(Credit { relation: relation.name.clone(), nodes: vec![node] }),
             }
         }
-        let weights = catalogue.kinship_weights();
-        let similar = similar_items(
-            &catalogue.graph,
-            catalogue.films.len(),
-            &weights,
-            film,
-            2 * SIMILAR_FILMS,
-        );
-        let similar =
-            similar.into_iter().filter(|&film| !catalogue.film(film).withdrawn).take(SIMILAR_FILMS);
         let record = catalogue.film(film).clone();
         Ok(FilmDetails {
             film: view.show(film),
@@ -98,21 +55,8 @@ impl Shop {
             trailer_url: record.trailer_url,
             histogram: view.totals(film).histogram().to_vec(),
             credits,
-            similar: similar.map(|film| view.show(film)).collect(),
+            similar: view.similar(film).iter().map(|&film| view.show(film)).collect(),
         })
-    }
-
-    pub async fn picture(&self, id: &FilmId, kind: ImageKind) -> Result<Picture> {
-        let view = self.view();
-        let film = view.require_film("id", id)?;
-        let missing = || Error::refused(Code::NotFound, "this film has no such picture");
-        let version = view.picture_version(film, kind).ok_or_else(missing)?;
-        if kind == ImageKind::Poster && view.catalogue.film(film).poster.is_none() {
-            let bytes = poster::draw(&view.poster_brief(film)).into();
-            return Ok(Picture { media_type: "image/svg+xml".to_owned(), bytes, version });
-        }
-        let image = self.store().image(&version).await?.ok_or_else(missing)?;
-        Ok(Picture { media_type: image.media_type, bytes: image.bytes, version })
     }
 
     pub fn node(&self, id: &NodeId) -> Result<NodeDetails> {

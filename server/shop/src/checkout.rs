@@ -46,7 +46,10 @@ impl Shop {
             price_cents: film.price_cents,
             ordered_at: now(),
         };
-        let checkout = self.store().buy(shopper, order).await?;
+        let account = shopper.clone();
+        let checkout = self
+            .change_deeds(shopper.clone(), |store| async move { store.buy(&account, order).await })
+            .await?;
         let order = checkout
             .order
             .ok_or_else(|| Error::refused(Code::NotEnoughCredit, "there is not enough credit"))?;

@@ -1,9 +1,6 @@
 //! What the store counts, and the dashboard that shows it.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use parking_lot::Mutex;
 use reelgraph_api::{AccountId, Code, Dashboard, Day, FilmId, Funnel, Period, Timestamp};
@@ -45,10 +42,7 @@ impl Tallies {
         shopper: &AccountId,
         picks: impl Iterator<Item = (&'a FilmId, &'static str)>,
     ) {
-        let shown = self
-            .shown
-            .get(shopper)
-            .unwrap_or_else(|| self.shown.put(shopper.clone(), Arc::default()));
+        let shown = self.shown.get_or_default(shopper);
         let (mut shown, today) = (shown.lock(), now() / DAY);
         if shown.len() > SHOWN_PER_SHOPPER {
             shown.clear();
@@ -95,6 +89,26 @@ impl Shop {
         Ok(())
     }
 
+    /// Names, meanings and values, for an operator's monitoring.
+    pub fn gauges(&self) -> [(&'static str, &'static str, u64); 5] {
+        let view = self.view();
+        [
+            ("database_up", "Whether the database answers", self.is_ready().into()),
+            ("films", "Films in the catalogue", view.catalogue.films.len() as u64),
+            ("ratings", "Ratings of those films", view.rating_count()),
+            (
+                "last_change",
+                "The entry of the change log that this node has reached",
+                view.last_change,
+            ),
+            (
+                "serving_run",
+                "The training run that fills For you",
+                self.serving().lineup.for_you.unwrap_or(0),
+            ),
+        ]
+    }
+
     pub async fn dashboard(&self, period: Period) -> Result<Dashboard> {
         let length = i64::from(period.days.unwrap_or(30));
         if !(1..=365).contains(&length) {
@@ -139,11 +153,7 @@ impl Shop {
         Ok(Dashboard {
             films: view.catalogue.films.len(),
             accounts,
-            ratings: view
-                .catalogue
-                .all_films()
-                .map(|film| u64::from(view.totals(film).count()))
-                .sum(),
+            ratings: view.rating_count(),
             days: days.into_values().collect(),
             models: models.into_values().collect(),
         })

@@ -1,4 +1,4 @@
-//! The two ways in which the shop says no.
+//! The ways in which the shop says no.
 
 use reelgraph_api::{Code, Problem};
 
@@ -10,6 +10,9 @@ pub enum Error {
     /// Ours. The cause goes to the log or the operator's terminal, and never to a shopper.
     #[error("{0}")]
     Fault(String),
+    /// The database is away. The cause is for the operator too.
+    #[error("{0}")]
+    Unavailable(String),
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -23,6 +26,10 @@ impl Error {
         Problem::in_field(code, field, fault).into()
     }
 
+    pub(crate) fn account_deleted() -> Self {
+        Self::refused(Code::SignInNeeded, "this account has been deleted")
+    }
+
     pub(crate) fn fault(cause: impl ToString) -> Self {
         Self::Fault(cause.to_string())
     }
@@ -34,7 +41,27 @@ impl From<reelgraph_store::Error> for Error {
             reelgraph_store::Error::Busy => {
                 Self::refused(Code::Unavailable, "the store is busy; try again")
             }
+            reelgraph_store::Error::Full => Self::refused(
+                Code::DiskFull,
+                "the disk is full, so nothing can be saved until there is room",
+            ),
+            reelgraph_store::Error::Unreachable(_) => Self::Unavailable(error.to_string()),
             error => Self::fault(error),
+        }
+    }
+}
+
+impl From<reelgraph_import::Error> for Error {
+    fn from(error: reelgraph_import::Error) -> Self {
+        Self::fault(error)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::StorageFull => reelgraph_store::Error::Full.into(),
+            _ => Self::fault(error),
         }
     }
 }

@@ -13,9 +13,12 @@ mod dashboard;
 mod editing;
 mod error;
 mod exploring;
+mod following;
+mod histories;
 mod home;
 pub mod jobs;
 mod paging;
+mod pictures;
 mod poster;
 mod recent;
 mod recommendations;
@@ -27,15 +30,16 @@ mod view;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::RwLock;
 use reelgraph_api::{AccountId, List, Timestamp};
-pub use reelgraph_store::{STACK_BYTES, Store};
+use reelgraph_import::services::Addresses;
+pub use reelgraph_store::{Backup, FORMAT, Location, STACK_BYTES, Server, Store};
 
 use self::{accounts::Keys, recent::Recent, training::Ensemble, view::View};
 pub use self::{
     accounts::{REFRESH_TOKEN_SECONDS, SignedIn},
-    browsing::{ImageKind, Picture},
     error::{Error, Result},
+    pictures::{ImageKind, Picture},
 };
 
 #[derive(Clone)]
@@ -48,8 +52,10 @@ pub struct Settings {
     pub models: Arc<dyn training::Models>,
     /// A command that runs this program, whose `console` command calls [`console::child_main`].
     pub own_binary: fn() -> std::io::Result<tokio::process::Command>,
-    /// Where the console keeps its copy of the catalogue. It may be deleted at any time.
-    pub console_folder: PathBuf,
+    /// For the console's copy of the catalogue, and for backups on their way to an admin.
+    pub private_folder: PathBuf,
+    pub services: Addresses,
+    pub tmdb_key: Option<String>,
     pub query_timeout: Duration,
 }
 
@@ -58,16 +64,20 @@ struct Parts {
     settings: Settings,
     keys: Keys,
     view: RwLock<Arc<View>>,
-    /// Shared by each write of one rating. Taken whole to count or delete many, so that no rating
-    /// is missed by the totals or counted twice.
+    /// Shared by each write of ratings. Taken whole to count them all, so that none is missed by the
+    /// totals or counted twice.
     ratings_gate: tokio::sync::RwLock<()>,
     /// Held by whoever writes the catalogue.
     catalogue_turn: tokio::sync::Mutex<()>,
     ensemble: RwLock<Arc<Ensemble>>,
     lineup_turn: tokio::sync::Mutex<()>,
-    editions: Recent<(AccountId, List, u64), recommendations::Edition, 1000>,
+    editions: Recent<(AccountId, List, u64), recommendations::Edition, 500>,
     jobs: jobs::Queue,
-    schedule_looked_at: Mutex<Option<Timestamp>>,
+    scheduler: training::Scheduler,
+    /// When this node last heard of the others' writes, by the database's clock.
+    pulsed_at: tokio::sync::Mutex<i64>,
+    histories: recommendations::Histories,
+    thumbnails: pictures::Thumbnails,
     tallies: dashboard::Tallies,
     console: console::Console,
 }
@@ -75,9 +85,13 @@ struct Parts {
 impl Shop {
     pub async fn open(store: Store, settings: Settings) -> Result<Self> {
         let keys = Keys::load(&store, settings.access_token_seconds).await?;
+        let pulsed_at = store.pulse(None).await?.at.into();
         let ratings_gate = tokio::sync::RwLock::new(());
         let view = RwLock::new(View::load(&store, &ratings_gate).await?.0);
-        training::mend(&store).await?;
+        // On a shared store a worker may be training now, and it does the mending.
+        if !store.is_shared() {
+            training::mend(&store).await?;
+        }
         let shop = Self(Arc::new(Parts {
             store,
             settings,
@@ -89,7 +103,10 @@ impl Shop {
             lineup_turn: Default::default(),
             editions: Default::default(),
             jobs: Default::default(),
-            schedule_looked_at: Default::default(),
+            scheduler: Default::default(),
+            pulsed_at,
+            histories: Default::default(),
+            thumbnails: Default::default(),
             tallies: Default::default(),
             console: Default::default(),
         }));
@@ -101,22 +118,20 @@ impl Shop {
     pub async fn tick(&self) -> Result<()> {
         self.0.console.rest_if_idle();
         self.save_tallies().await?;
-        self.train_if_due().await
+        if self.store().is_shared() {
+            return Ok(self.store().forget_old_recounts().await?);
+        }
+        if let Some(job) = self.0.scheduler.due(self.store(), self.serving().is_whole()).await?
+            && self.start_job(training::Scheduler::NAME, job, ()).await.is_ok()
+        {
+            self.0.scheduler.note_started();
+        }
+        Ok(())
     }
 
     pub async fn close(&self) -> Result<()> {
         self.finish_jobs().await;
         self.save_tallies().await
-    }
-
-    /// Brings the view up to the end of the change log.
-    async fn follow_changes(&self) -> Result<()> {
-        if self.store().last_change().await? > self.view().last_change {
-            let (view, _no_ratings_meanwhile) =
-                View::load(self.store(), &self.0.ratings_gate).await?;
-            *self.0.view.write() = view;
-        }
-        Ok(())
     }
 
     fn store(&self) -> &Store {
@@ -125,6 +140,14 @@ impl Shop {
 
     pub fn is_demo(&self) -> bool {
         self.view().demo
+    }
+
+    pub fn uses_tmdb(&self) -> bool {
+        self.view().tmdb
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.store().is_reachable()
     }
 
     fn view(&self) -> Arc<View> {
@@ -141,6 +164,14 @@ async fn uninterrupted<T: Send + 'static>(
     write: impl Future<Output = Result<T>> + Send + 'static,
 ) -> Result<T> {
     tokio::spawn(write).await.map_err(Error::fault)?
+}
+
+/// Runs work that both waits on the database and does long sums, on a thread of its own.
+async fn aside<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    let runtime = tokio::runtime::Handle::current();
+    blocking(move || runtime.block_on(work)).await?
 }
 
 /// Keeps long sums off the threads that answer requests.

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use reelgraph_api::{
-    Account, AccountId, Code, Export, Film, FilmId, Mark, Page, PageQuery, RatedFilm, Standing,
-    Stars, Tuning,
+    Account, AccountId, Export, Film, FilmId, Mark, Page, PageQuery, RatedFilm, Standing, Stars,
+    Tuning,
 };
 use reelgraph_recommend::Item;
 use reelgraph_store::RatingRecord;
 
-use crate::{Error, Result, Shop, now, paging::page_of, uninterrupted, view::View};
+use crate::{Error, Result, Shop, now, paging::page_of, view::View};
 
 impl Shop {
     pub async fn standing(&self, shopper: &AccountId, id: &FilmId) -> Result<Standing> {
@@ -30,20 +30,15 @@ impl Shop {
     /// `None` removes the rating.
     pub async fn rate(&self, shopper: AccountId, film: FilmId, stars: Option<Stars>) -> Result<()> {
         self.view().require_film("id", &film)?;
-        let shop = self.clone();
-        uninterrupted(async move {
-            let _gate = shop.0.ratings_gate.read().await;
-            let before = shop.store().set_rating(&shopper, &film, stars, now()).await?;
-            let before = before.ok_or_else(|| {
-                Error::refused(Code::SignInNeeded, "this account has been deleted")
-            })?;
-            shop.view().replace_rating(&film, before, stars);
-            if stars.is_some() {
-                shop.0.tallies.note_rating();
-            }
-            Ok(())
-        })
-        .await
+        let account = shopper.clone();
+        let rated = self.change_ratings(shopper, |store| async move {
+            store.set_rating(&account, &film, stars, now()).await
+        });
+        rated.await?.then_some(()).ok_or_else(Error::account_deleted)?;
+        if stars.is_some() {
+            self.0.tallies.note_rating();
+        }
+        Ok(())
     }
 
     pub async fn ratings(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<RatedFilm>> {
@@ -64,7 +59,11 @@ impl Shop {
         wanted: bool,
     ) -> Result<()> {
         self.view().require_film("id", film)?;
-        Ok(self.store().set_mark(shopper, mark, film, wanted.then(now)).await?)
+        let (account, film) = (shopper.clone(), film.clone());
+        self.change_deeds(shopper.clone(), |store| async move {
+            store.set_mark(&account, mark, &film, wanted.then(now)).await
+        })
+        .await
     }
 
     pub async fn marked(
@@ -103,6 +102,7 @@ impl Shop {
             tuning: Tuning::default(),
             orders: store.orders(id).await?,
             ledger: store.ledger(id).await?,
+            imports: store.past_imports(id).await?,
             recommended: Vec::new(),
             account: account.clone(),
         };

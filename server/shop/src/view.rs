@@ -6,15 +6,16 @@ use std::{
 };
 
 use parking_lot::{Mutex, RwLock};
-use reelgraph_api::{self as api, Code, FilmId, Sort, Stars};
-use reelgraph_recommend::{Item, Node};
-use reelgraph_store::{Edit, RatingRecord, Store};
+use reelgraph_api::{self as api, Code, FilmId, Sort};
+use reelgraph_import::matching::Matcher;
+use reelgraph_recommend::{Item, Node, similar_items};
+use reelgraph_store::{Edit, Recount, Store};
 use tokio::sync::RwLockWriteGuard;
 
 use crate::{
     Error, ImageKind, Result,
-    catalogue::{COUNTRY, Catalogue, GENRE, Totals},
-    jobs::holds_starter,
+    catalogue::{COUNTRY, Catalogue, Counts, GENRE, Totals},
+    jobs::{STARTER_SOURCE, TMDB_SOURCE},
     poster,
     recommendations::Kin,
     search::Index,
@@ -22,10 +23,12 @@ use crate::{
 
 /// "Top rated" treats every film as having this many more ratings at the store's average.
 const PRIOR_RATINGS: f64 = 25.0;
+const SIMILAR_FILMS: usize = 12;
 
 pub struct View {
     pub last_change: u64,
     pub demo: bool,
+    pub tmdb: bool,
     pub catalogue: Catalogue,
     pub search: Arc<Index>,
     /// The largest first.
@@ -36,31 +39,14 @@ pub struct View {
     orders: Mutex<HashMap<Sort, Order>>,
     by_title: OnceLock<Vec<Item>>,
     kin: Vec<OnceLock<Kin>>,
-}
-
-#[derive(Default)]
-struct Counts {
-    totals: Vec<Totals>,
-    /// Those of deleted films, for when that is undone.
-    deleted: HashMap<FilmId, Totals>,
-    /// Ratings counted, and how many of them had been when the view was loaded.
-    counted: usize,
-    loaded: usize,
+    similar: Vec<OnceLock<Vec<Item>>>,
+    matcher: OnceLock<Matcher>,
 }
 
 struct Order {
     films: Arc<[Item]>,
     /// False once a rating may have changed it.
     current: bool,
-}
-
-impl Counts {
-    fn of(&mut self, catalogue: &Catalogue, film: &FilmId) -> &mut Totals {
-        match catalogue.find_film(film) {
-            Some(film) => &mut self.totals[film as usize],
-            None => self.deleted.entry(film.clone()).or_default(),
-        }
-    }
 }
 
 /// `field` is where the id came from, for the error.
@@ -76,16 +62,13 @@ impl View {
         store: &Store,
         ratings_gate: &'a tokio::sync::RwLock<()>,
     ) -> Result<(Arc<Self>, RwLockWriteGuard<'a, ()>)> {
-        let (last_change, demo) = (store.last_change().await?, holds_starter(store).await?);
+        let (last_change, sources) = (store.last_change().await?, store.sources().await?);
+        let holds = |name| sources.iter().any(|source| source.name == name);
         let catalogue = Catalogue::load(store).await?;
-        let mut view = Self::new(last_change, demo, Arc::new(Index::of(&catalogue)), catalogue);
-        let (guard, counts) = (ratings_gate.write().await, view.counts.get_mut());
-        let count = |rating: RatingRecord| {
-            counts.of(&view.catalogue, &rating.film).replace(None, Some(rating.stars));
-            counts.counted += 1;
-        };
-        store.each_rating(count).await?;
-        counts.loaded = counts.counted;
+        let mut view = Self::new(last_change, Arc::new(Index::of(&catalogue)), catalogue);
+        (view.demo, view.tmdb) = (holds(STARTER_SOURCE), holds(TMDB_SOURCE));
+        let guard = ratings_gate.write().await;
+        *view.counts.get_mut() = Counts::load(store, &view.catalogue).await?;
         Ok((Arc::new(view), guard))
     }
 
@@ -101,19 +84,19 @@ impl View {
             Edit::Edge { .. } | Edit::Relation { .. } => false,
         });
         let search = if renames { Arc::new(Index::of(&catalogue)) } else { self.search.clone() };
-        Self::new(self.last_change + 1, self.demo, search, catalogue)
+        Self {
+            demo: self.demo,
+            tmdb: self.tmdb,
+            ..Self::new(self.last_change + 1, search, catalogue)
+        }
     }
 
     pub fn take_totals(&self, earlier: &Self) {
-        let (old, mut new) = (earlier.counts.read(), self.counts.write());
-        for (film, totals) in earlier.catalogue.film_ids.iter().zip(&old.totals).chain(&old.deleted)
-        {
-            *new.of(&self.catalogue, film) = *totals;
-        }
-        (new.counted, new.loaded) = (old.counted, old.loaded);
+        *self.counts.write() =
+            earlier.counts.read().renumbered(&earlier.catalogue, &self.catalogue);
     }
 
-    fn new(last_change: u64, demo: bool, search: Arc<Index>, catalogue: Catalogue) -> Self {
+    fn new(last_change: u64, search: Arc<Index>, catalogue: Catalogue) -> Self {
         let [genres, countries] = [GENRE, COUNTRY].map(|kind| {
             let mut nodes: Vec<_> = catalogue
                 .nodes_of_kind(kind)
@@ -122,26 +105,20 @@ impl View {
             nodes.sort_by_key(|&node| std::cmp::Reverse(catalogue.graph.edges(node).len()));
             nodes
         });
-        let counts = RwLock::new(Counts {
-            totals: vec![Totals::default(); catalogue.films.len()],
-            ..Counts::default()
-        });
-        let (orders, by_title, kin) = (
-            Mutex::default(),
-            OnceLock::new(),
-            catalogue.all_films().map(|_| OnceLock::new()).collect(),
-        );
         Self {
             last_change,
-            demo,
-            catalogue,
+            demo: false,
+            tmdb: false,
             search,
             genres,
             countries,
-            counts,
-            orders,
-            by_title,
-            kin,
+            counts: RwLock::default(),
+            orders: Mutex::default(),
+            by_title: OnceLock::new(),
+            matcher: OnceLock::new(),
+            kin: catalogue.all_films().map(|_| OnceLock::new()).collect(),
+            similar: catalogue.all_films().map(|_| OnceLock::new()).collect(),
+            catalogue,
         }
     }
 
@@ -149,14 +126,35 @@ impl View {
         require_film(&self.catalogue, field, id)
     }
 
-    /// Moves on with each thousandth more of ratings, which may be enough to change what is popular.
     pub fn epoch(&self) -> usize {
-        let counts = self.counts.read();
-        counts.counted / (counts.loaded / 1000).max(1)
+        self.counts.read().epoch()
     }
 
-    pub fn has_likes(&self) -> bool {
-        self.counts.read().totals.iter().any(|totals| totals.likes() > 0)
+    pub fn rating_count(&self) -> u64 {
+        self.counts.read().totals.iter().map(|totals| u64::from(totals.count())).sum()
+    }
+
+    pub fn matcher(&self) -> &Matcher {
+        self.matcher.get_or_init(|| Matcher::new(&self.catalogue.films))
+    }
+
+    /// The films on sale that share most with this one.
+    pub fn similar(&self, film: Item) -> &[Item] {
+        self.similar[film as usize].get_or_init(|| {
+            let (catalogue, weights) = (&self.catalogue, self.catalogue.kinship_weights());
+            let similar = similar_items(
+                &catalogue.graph,
+                catalogue.films.len(),
+                &weights,
+                film,
+                2 * SIMILAR_FILMS,
+            );
+            similar
+                .into_iter()
+                .filter(|&film| !catalogue.film(film).withdrawn)
+                .take(SIMILAR_FILMS)
+                .collect()
+        })
     }
 
     pub fn kin(&self, film: Item) -> &Kin {
@@ -176,11 +174,19 @@ impl View {
         self.counts.read().totals[film as usize]
     }
 
-    pub fn replace_rating(&self, film: &FilmId, old: Option<Stars>, new: Option<Stars>) {
-        let mut counts = self.counts.write();
-        counts.of(&self.catalogue, film).replace(old, new);
-        counts.counted += 1;
-        drop(counts);
+    pub fn count(&self, recount: &Recount) {
+        if self.counts.write().count(&self.catalogue, recount) {
+            self.unsettle_orders();
+        }
+    }
+
+    /// Takes all that one look at a shared store's log found.
+    pub fn count_logged(&self, recounts: &[Recount]) {
+        recounts.iter().for_each(|recount| self.count(recount));
+        self.counts.write().forget_all_but(recounts);
+    }
+
+    fn unsettle_orders(&self) {
         for (sort, Order { current, .. }) in self.orders.lock().iter_mut() {
             *current &= matches!(sort, Sort::Title);
         }

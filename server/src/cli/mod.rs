@@ -1,39 +1,67 @@
 //! The command line.
 
+mod config;
+mod store;
 mod training;
 
-use std::{net::IpAddr, path::PathBuf};
+use std::path::PathBuf;
 
+use anyhow::Result;
 use clap::{
-    Args, Parser, Subcommand,
+    CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use reelgraph_api::{DataSet, ExportFormat};
 use reelgraph_models::Model;
 
-pub use self::training::*;
+pub use self::{store::*, training::*};
 
 #[derive(Parser)]
 #[command(version, about)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// A TOML file of the options that the environment can set, such as listen = "0.0.0.0:443"
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        env = "REELGRAPH_CONFIG",
+        help_heading = "General"
+    )]
+    config: Option<PathBuf>,
+    #[arg(
+        long,
+        global = true,
+        env = "REELGRAPH_LOG_FORMAT",
+        default_value = "text",
+        help_heading = "General"
+    )]
+    pub log_format: LogFormat,
+    /// What is logged, as in error,reelgraph=debug
+    #[arg(long, global = true, value_name = "FILTER", env = "RUST_LOG", help_heading = "General")]
+    pub log: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 impl Cli {
     /// `cargo leptos watch` passes no arguments, and gets the demo store.
-    pub fn read() -> Self {
-        match std::env::var("LEPTOS_SITE_ADDR") {
-            Ok(address) if std::env::args_os().len() == 1 => Self::parse_from([
-                "reelgraph",
-                "serve",
-                "--demo",
-                "--data",
-                "demo-data",
-                "--listen",
-                &address,
-            ]),
-            _ => Self::parse(),
+    pub fn read() -> Result<Self> {
+        let mut arguments: Vec<_> = std::env::args_os().collect();
+        if let (Ok(address), 1) = (std::env::var("LEPTOS_SITE_ADDR"), arguments.len()) {
+            arguments.extend(
+                ["serve", "--demo", "--data", "demo-data", "--listen", &address].map(Into::into),
+            );
         }
+        let cli = Self::parse_from(&arguments);
+        let Some(path) = &cli.config else { return Ok(cli) };
+        let command = config::with_defaults_from(path, Self::command())?;
+        Ok(Self::from_arg_matches(&command.get_matches_from(arguments))?)
     }
 }
 
@@ -41,26 +69,74 @@ impl Cli {
 pub enum Command {
     /// Serve the site and the API
     Serve(Serve),
-    /// Import a MovieLens folder, with its facts, summaries and posters
-    Import {
+    /// Train for the web nodes of a store that is on a SurrealDB server
+    Worker {
         #[command(flatten)]
-        store: StoreFolder,
-        /// The folder that holds movies.dat or movies.csv
-        path: PathBuf,
+        ticking: Ticking,
+        #[command(flatten)]
+        store: StoreOptions,
+    },
+    /// Import films, facts, ratings and pictures: MovieLens, CSV, JSON Lines or RecBole files
+    Import(Import),
+    /// Download a MovieLens data set from GroupLens, and import it
+    Fetch {
+        #[arg(value_parser = one_of([("movielens-small", DataSet::MovieLensSmall), ("movielens-1m", DataSet::MovieLens1M)]))]
+        data_set: DataSet,
+        /// Report what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        store: StoreOptions,
+        #[command(flatten)]
+        services: ServiceOptions,
+    },
+    /// Fill in credits from Wikidata, and posters, stills, synopses and trailers from TMDB
+    Enrich {
+        /// Ask the services and keep their answers, but change no film
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        store: StoreOptions,
+        #[command(flatten)]
+        services: ServiceOptions,
+    },
+    /// Write the catalogue, its pictures and its ratings into a new folder
+    Export {
+        folder: PathBuf,
+        #[arg(
+            long,
+            default_value = "csv",
+            value_parser = one_of([("csv", ExportFormat::Csv), ("jsonl", ExportFormat::Jsonl), ("recbole", ExportFormat::RecBole)]),
+        )]
+        format: ExportFormat,
+        #[command(flatten)]
+        store: StoreOptions,
     },
     /// Train on the store's data, and publish the models and every shopper's lists
     Train {
-        #[command(flatten)]
-        store: StoreFolder,
         /// Train this one, and fill "For you" with it. The default is the models that serve
         #[arg(long, value_parser = model_name())]
         model: Option<Model>,
         #[command(flatten)]
         training: TrainingOptions,
+        #[command(flatten)]
+        store: StoreOptions,
     },
     /// Manage accounts
     #[command(subcommand)]
     User(UserCommand),
+    /// Write the whole store into one file, whether or not it is being served
+    Backup {
+        file: PathBuf,
+        #[command(flatten)]
+        store: StoreOptions,
+    },
+    /// Check a backup, and make a new store from it
+    Restore {
+        file: PathBuf,
+        #[command(flatten)]
+        store: StoreOptions,
+    },
     /// Train on a data set, and write each user's best unrated items
     Rank(Rank),
     /// Train on a data set, and score pairs of user and item
@@ -79,44 +155,19 @@ pub enum Command {
 pub enum UserCommand {
     /// Add an account. The password comes from a prompt, or from standard input
     Add {
-        #[command(flatten)]
-        store: StoreFolder,
         name: String,
         /// Make the account an admin
         #[arg(long)]
         admin: bool,
+        #[command(flatten)]
+        store: StoreOptions,
     },
-}
-
-#[derive(Args)]
-pub struct StoreFolder {
-    /// The store's data folder
-    #[arg(long, value_name = "DIR", env = "REELGRAPH_DATA")]
-    pub data: PathBuf,
-}
-
-#[derive(Args)]
-pub struct Serve {
-    #[command(flatten)]
-    pub store: StoreFolder,
-    /// The address and port to listen on
-    #[arg(long, value_name = "ADDR", env = "REELGRAPH_LISTEN", default_value = "127.0.0.1:3000")]
-    pub listen: String,
-    /// Fill an empty store with the starter catalogue and simulated shoppers, and train it
-    #[arg(long)]
-    pub demo: bool,
-    /// The address of a reverse proxy whose X-Forwarded-For header is believed
-    #[arg(long, value_name = "IP", env = "REELGRAPH_TRUSTED_PROXY", value_delimiter = ',')]
-    pub trusted_proxy: Vec<IpAddr>,
-    /// How long an access token lasts
-    #[arg(long, value_name = "SECONDS", default_value_t = 900, value_parser = 1..=86_400)]
-    pub token_lifetime: i64,
-    /// How long a typed query may run
-    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=600))]
-    pub query_timeout: u64,
-    /// How often to see whether training is due, and to save the dashboard's counts
-    #[arg(long, value_name = "SECONDS", default_value_t = 60, hide = true, value_parser = clap::value_parser!(u64).range(1..))]
-    pub tick: u64,
+    /// Set an account's password in the same way, and sign it out everywhere
+    Password {
+        name: String,
+        #[command(flatten)]
+        store: StoreOptions,
+    },
 }
 
 /// Lets the crates that own these types stay free of clap.

@@ -1,13 +1,15 @@
 //! What each command does.
 
+mod backup;
 mod evaluate;
 mod experiments;
 mod serve;
 mod store_jobs;
 
 pub use self::{
+    backup::{back_up, restore},
     evaluate::evaluate,
     experiments::{rank, score},
-    serve::serve,
-    store_jobs::{add_user, import, train},
+    serve::{serve, work},
+    store_jobs::{enrich, export, fetch, import, train, user},
 };

@@ -1,129 +1,187 @@
-//! `serve`.
+//! `serve` and `worker`.
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use axum::{Router, serve::ListenerExt};
 use reelgraph_api::{Device, TrainingOrder};
+use reelgraph_http::{Admission, Metrics};
 use reelgraph_shop::{
-    Settings, Shop, Store,
-    jobs::{self, Event, Import, Job, Watch},
+    Error, Settings, Shop, Store,
+    jobs::{self, Event, Job},
 };
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
+    time::timeout,
 };
 
 use crate::{
     child,
-    cli::Serve,
+    cli::{Serve, StoreOptions, Ticking},
     control,
     data_folder::{Claim, DataFolder},
+    listening::{self, DRAIN, Tls},
     progress::Display,
     site,
     trainer::ChildTrainer,
 };
 
-/// How long requests that are under way get to finish when the server stops.
-const DRAIN: Duration = Duration::from_secs(3);
+/// How often a web node looks for what the others have written.
+const PULSE: Duration = Duration::from_millis(400);
+
+struct Sockets {
+    site: TcpListener,
+    tls: Option<Tls>,
+    metrics: Option<TcpListener>,
+}
+
+/// Ends at SIGINT or SIGTERM.
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+async fn bind(address: String) -> Result<TcpListener> {
+    TcpListener::bind(&address).await.with_context(|| format!("cannot listen on {address}"))
+}
 
 pub async fn serve(options: Serve) -> Result<()> {
-    let folder = DataFolder::create(&options.store.data)?;
+    let tls = Tls::of(options.tls_certificate.clone(), options.tls_key.clone())?;
+    let folder = options.store.folder(true)?;
     let Claim::Ours(lock) = folder.claim().await? else {
         bail!("another server is already serving the store in {}", folder.path.display());
     };
-    let listener = TcpListener::bind(&options.listen)
+    let mut sockets = Sockets { site: bind(options.listen.clone()).await?, tls, metrics: None };
+    if let Some(address) = options.metrics_listen {
+        sockets.metrics = Some(bind(address.to_string()).await?);
+    }
+    options
+        .store
+        .place(Some(lock))?
+        .with_store(|store| serve_store(store, folder, sockets, options))
         .await
-        .with_context(|| format!("cannot listen on {}", options.listen))?;
-    let store = lock.open_store().await?;
-    let outcome = serve_store(&store, &folder, listener, options).await;
-    outcome.and(store.close().await.map_err(Into::into))
 }
 
 async fn serve_store(
-    store: &Store,
-    folder: &DataFolder,
-    listener: TcpListener,
+    store: Store,
+    folder: DataFolder,
+    sockets: Sockets,
     options: Serve,
 ) -> Result<()> {
-    if options.demo {
-        prepare_demo(store).await?;
-    }
-    for name in jobs::unfinished_imports(store).await? {
-        tracing::warn!("the import of {name} was cut short; run it again to complete it");
-    }
     let settings = Settings {
         access_token_seconds: options.token_lifetime,
         demo: options.demo,
         models: Arc::new(ChildTrainer),
         own_binary: child::own_binary,
-        console_folder: folder.console()?,
+        private_folder: folder.private()?,
+        services: options.services.addresses(),
+        tmdb_key: options.services.tmdb_key,
         query_timeout: Duration::from_secs(options.query_timeout),
     };
-    let shop = Shop::open(store.clone(), settings).await?;
-    let api = reelgraph_http::api(shop.clone(), options.trusted_proxy);
-    let router = reelgraph_http::protect(site::router(api, shop.clone())?);
+    let mut stop = Box::pin(stop_signal()?);
+    let shop = tokio::select! {
+        shop = open_shop(store.clone(), settings) => shop?,
+        () = &mut stop => return Ok(()),
+    };
+    let (api, metrics) =
+        (reelgraph_http::api(shop.clone(), options.trusted_proxy), Arc::new(Metrics::default()));
+    let admission = Admission::new(shop.clone(), metrics.clone(), options.max_requests as usize);
+    let router = reelgraph_http::protect(site::router(api, shop.clone())?, admission);
     let commands = control::listen(&folder.socket())?;
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
 
     if let Some(admin) = shop.invite_first_admin().await? {
         println!("Sign in as {} with the one-time password {}", admin.username, admin.password);
     }
-    println!("Reelgraph is serving at http://{}", listener.local_addr()?);
+    if let Some(listener) = sockets.metrics {
+        println!("Metrics are at http://{}/metrics", listener.local_addr()?);
+        tokio::spawn(listening::serve_until(
+            listener,
+            None,
+            metrics.router(shop.clone()),
+            std::future::pending(),
+        ));
+    }
+    let scheme = if sockets.tls.is_some() { "https" } else { "http" };
+    let address = sockets.site.local_addr()?;
+    if sockets.tls.is_none() && !address.ip().is_loopback() {
+        tracing::warn!(
+            "serving plain HTTP beyond this machine; passwords are safe only behind an HTTPS proxy"
+        );
+    }
+    println!("Reelgraph is serving at {scheme}://{address}");
     // The control socket closes first, so that a server which starts now waits for the lock.
     let stop = async {
         tokio::select! {
             () = control::serve(commands, shop.clone()) => {}
-            () = tick(&shop, Duration::from_secs(options.tick)) => {}
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+            () = repeat(Duration::from_secs(options.ticking.tick), || shop.tick()) => {}
+            () = repeat(PULSE, || shop.follow_others()), if store.is_shared() => {}
+            () = stop => {}
         }
     };
-    serve_until(listener, router, stop).await?;
-    Ok(tokio::time::timeout(DRAIN, shop.close()).await.unwrap_or(Ok(()))?)
+    listening::serve_until(sockets.site, sockets.tls, router, stop).await?;
+    if let Ok(Err(error)) = timeout(DRAIN, shop.close()).await {
+        tracing::warn!("the dashboard's latest counts were not saved: {error}");
+    }
+    Ok(())
 }
 
-async fn tick(shop: &Shop, period: Duration) {
+async fn repeat<Work: Future<Output = Result<(), Error>>>(
+    pause: Duration,
+    work: impl Fn() -> Work,
+) {
     loop {
-        tokio::time::sleep(period).await;
-        if let Err(error) = shop.tick().await {
-            tracing::error!("{error}");
+        tokio::time::sleep(pause).await;
+        match work().await {
+            // The store has said so already, once.
+            Ok(()) | Err(Error::Unavailable(_)) => {}
+            Err(error) => tracing::error!("{error}"),
         }
     }
 }
 
-async fn serve_until(
-    listener: TcpListener,
-    router: Router,
-    stop: impl Future<Output = ()>,
-) -> Result<()> {
-    let (stopping, stopped) = tokio::sync::oneshot::channel::<()>();
-    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-    let server = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>());
-    let server =
-        tokio::spawn(server.with_graceful_shutdown(async { _ = stopped.await }).into_future());
-    stop.await;
-    drop(stopping);
-    tokio::time::timeout(DRAIN, server).await.map_or(Ok(()), |served| Ok(served??))
+async fn open_shop(store: Store, settings: Settings) -> Result<Shop> {
+    if settings.demo {
+        prepare_demo(&store).await?;
+    }
+    for name in jobs::unfinished_imports(&store).await? {
+        tracing::warn!("the import of {name} has not finished; run it again to complete it");
+    }
+    Ok(Shop::open(store, settings).await?)
 }
 
 /// Loads and trains the demo, or does whichever of the two an earlier start left undone.
 async fn prepare_demo(store: &Store) -> Result<()> {
     let display = Display::new();
-    if let Some(starter) = Import::starter_for(store).await? {
-        let report = starter
-            .write(store, &|name, done, total| display.show(Event::step(name, done, total)))
-            .await?;
-        display.show(Event::Line(report.to_string()));
+    let listener = |event| display.show(event);
+    if jobs::needs_starter(store).await? {
+        jobs::run_in_turn(store, &ChildTrainer, Job::ImportStarter, &listener).await?;
     }
     if jobs::holds_starter(store).await? && store.lineups().await?.current.for_you.is_none() {
         // The demo trains in less time than a GPU takes to compile its shaders.
         let order = TrainingOrder { device: Device::Cpu, ..TrainingOrder::default() };
-        let listener = |event| display.show(event);
         let job = Job::Train { order, only_if_changed: false };
-        let summary = job.run(store, &ChildTrainer, Watch::of_command_line(&listener)).await?;
-        display.show(Event::Line(summary));
+        display.show(Event::Line(jobs::run_in_turn(store, &ChildTrainer, job, &listener).await?));
     }
     Ok(())
+}
+
+/// A job that it holds when it stops passes to the next worker.
+pub async fn work(options: StoreOptions, Ticking { tick }: Ticking) -> Result<()> {
+    let (place, stop) = (options.place(None)?, stop_signal()?);
+    place
+        .with_store(|store| async move {
+            println!("Reelgraph is waiting for training to do");
+            tokio::select! {
+                () = jobs::work(&store, &ChildTrainer, Duration::from_secs(tick)) => {}
+                () = stop => {}
+            }
+            Ok(())
+        })
+        .await
 }

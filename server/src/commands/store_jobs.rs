@@ -1,28 +1,51 @@
-//! `import`, `train` and `user add`.
+//! The commands that run one job on a store.
 
 use std::{io::IsTerminal, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use reelgraph_api::{Credentials, Role, TrainingOrder, check_username};
+use reelgraph_api::{
+    Credentials, DataSet, EnrichOrder, ExportFormat, FetchOrder, Role, TrainingOrder,
+    check_username,
+};
 use reelgraph_models::Model;
-use reelgraph_shop::jobs::{Job, Watch};
+use reelgraph_shop::jobs::{self, Job};
 
 use crate::{
-    cli::TrainingOptions,
+    cli::{Import, ServiceOptions, StoreOptions, TrainingOptions, UserCommand},
     control,
-    data_folder::{Claim, DataFolder},
+    place::Access,
     progress::Display,
     trainer::{self, ChildTrainer},
 };
 
-pub async fn import(data: PathBuf, folder: PathBuf) -> Result<()> {
-    let folder = folder
-        .canonicalize()
-        .with_context(|| format!("cannot open the folder {}", folder.display()))?;
-    run(DataFolder::create(&data)?, Job::Import(folder)).await
+pub async fn import(import: Import) -> Result<()> {
+    let (name, options) = (import.path.clone(), import.options());
+    let path = name.canonicalize().with_context(|| format!("cannot open {}", name.display()))?;
+    run(import.store.access(true).await?, Job::Import { path, name, options }).await
 }
 
-pub async fn train(data: PathBuf, model: Option<Model>, options: TrainingOptions) -> Result<()> {
+pub async fn fetch(store: StoreOptions, services: ServiceOptions, order: FetchOrder) -> Result<()> {
+    println!("{}\nThe full terms are at {}\n", DataSet::TERMS, order.data_set.terms_url());
+    run(store.access(true).await?, Job::Fetch(order, services.addresses())).await
+}
+
+pub async fn enrich(store: StoreOptions, services: ServiceOptions, dry_run: bool) -> Result<()> {
+    let order = EnrichOrder {
+        tmdb_key: services.tmdb_key.clone().filter(|key| !key.trim().is_empty()),
+        dry_run,
+    };
+    run(store.access(false).await?, Job::Enrich(order, services.addresses())).await
+}
+
+pub async fn export(store: StoreOptions, folder: PathBuf, format: ExportFormat) -> Result<()> {
+    run(store.access(false).await?, Job::Export(std::path::absolute(folder)?, format)).await
+}
+
+pub async fn train(
+    store: StoreOptions,
+    model: Option<Model>,
+    options: TrainingOptions,
+) -> Result<()> {
     let order = TrainingOrder {
         model: model.map(|model| model.name.to_owned()),
         device: trainer::DEVICES
@@ -34,17 +57,25 @@ pub async fn train(data: PathBuf, model: Option<Model>, options: TrainingOptions
         settings: options.settings()?,
         hold: false,
     };
-    run(DataFolder::open(&data)?, Job::Train { order, only_if_changed: false }).await
+    run(store.access(false).await?, Job::Train { order, only_if_changed: false }).await
 }
 
-pub async fn add_user(data: PathBuf, username: String, admin: bool) -> Result<()> {
-    check_username(&username)?;
-    let credentials = Credentials { username, password: read_password()? };
-    run(
-        DataFolder::create(&data)?,
-        Job::AddUser(credentials, if admin { Role::Admin } else { Role::Shopper }),
-    )
-    .await
+pub async fn user(command: UserCommand) -> Result<()> {
+    let credentials = |username: String| {
+        check_username(&username)?;
+        anyhow::Ok(Credentials { username, password: read_password()? })
+    };
+    match command {
+        UserCommand::Add { name, admin, store } => {
+            let job =
+                Job::AddUser(credentials(name)?, if admin { Role::Admin } else { Role::Shopper });
+            run(store.access(true).await?, job).await
+        }
+        UserCommand::Password { name, store } => {
+            let job = Job::SetPassword(credentials(name)?);
+            run(store.access(false).await?, job).await
+        }
+    }
 }
 
 fn read_password() -> Result<String> {
@@ -60,17 +91,17 @@ fn read_password() -> Result<String> {
     Ok(password)
 }
 
-async fn run(folder: DataFolder, job: Job) -> Result<()> {
+async fn run(access: Access, job: Job) -> Result<()> {
     let display = Display::new();
-    let listener = |event| display.show(event);
-    let summary = match folder.claim().await? {
-        Claim::Served(server) => control::hand_over(server, &job, &listener).await?,
-        Claim::Ours(lock) => {
-            let store = lock.open_store().await?;
-            let outcome = job.run(&store, &ChildTrainer, Watch::of_command_line(&listener)).await;
-            let closed = store.close().await;
-            let summary = outcome?;
-            closed.map(|()| summary)?
+    let listener = &|event| display.show(event);
+    let summary = match access {
+        Access::Served(server) => control::hand_over(server, &job, listener).await?,
+        Access::Direct(place) => {
+            place
+                .with_store(|store| async move {
+                    Ok(jobs::run_in_turn(&store, &ChildTrainer, job, listener).await?)
+                })
+                .await?
         }
     };
     drop(display);

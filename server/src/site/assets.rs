@@ -6,9 +6,10 @@ use anyhow::Result;
 use axum::{
     Router,
     http::{
-        HeaderValue,
-        header::{CACHE_CONTROL, CONTENT_TYPE},
+        HeaderMap, HeaderValue,
+        header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY},
     },
+    response::IntoResponse,
     routing::get,
 };
 use leptos::config::{LeptosOptions, get_configuration};
@@ -20,6 +21,18 @@ use tower_http::{
 #[derive(rust_embed::Embed)]
 #[folder = "$OUT_DIR/site"]
 struct Embedded;
+
+/// Content codings, the best first, and the endings of the files that a release build has in them.
+const PACKINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
+
+fn accepts(request: &HeaderMap, coding: &str) -> bool {
+    let accepted =
+        request.get(ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    accepted.split(',').any(|entry| {
+        let (name, weight) = entry.split_once(';').unwrap_or((entry, ""));
+        name.trim() == coding && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+    })
+}
 
 pub struct Assets {
     /// Tells Leptos where the wasm and its script are.
@@ -46,6 +59,9 @@ impl Assets {
         );
         assets.admin_build = "reelgraph-admin";
         for (file, name) in embedded {
+            if PACKINGS.iter().any(|(_, ending)| name.ends_with(ending)) {
+                continue;
+            }
             let (path, caching) = match name.strip_prefix("pkg/") {
                 Some(name) => (format!("/{pkg}/{name}"), "public, max-age=31536000, immutable"),
                 None => (format!("/{name}"), "public, max-age=3600"),
@@ -53,8 +69,22 @@ impl Assets {
             let headers = [
                 (CONTENT_TYPE, file.metadata.mimetype().to_owned()),
                 (CACHE_CONTROL, caching.to_owned()),
+                (VARY, ACCEPT_ENCODING.to_string()),
             ];
-            assets.files = assets.files.route(&path, get((headers, file.data)));
+            let packed = PACKINGS.map(|(coding, ending)| {
+                Some((coding, Embedded::get(&format!("{name}{ending}"))?.data))
+            });
+            let send = async move |request: HeaderMap| match packed
+                .into_iter()
+                .flatten()
+                .find(|(coding, _)| accepts(&request, coding))
+            {
+                Some((coding, bytes)) => {
+                    (headers, [(CONTENT_ENCODING, coding)], bytes).into_response()
+                }
+                None => (headers, file.data).into_response(),
+            };
+            assets.files = assets.files.route(&path, get(send));
             assets.stylesheets.extend(path.ends_with(".css").then_some(path));
         }
         assets.stylesheets.sort();

@@ -6,7 +6,10 @@ mod pages;
 use anyhow::Result;
 use axum::Router;
 use reelgraph_shop::Shop;
-use tower_http::compression::{CompressionLayer, CompressionLevel};
+use tower_http::compression::{
+    CompressionLayer, CompressionLevel, DefaultPredicate, Predicate,
+    predicate::{NotForContentType, SizeAbove},
+};
 
 use self::assets::Assets;
 
@@ -17,10 +20,14 @@ pub fn router(api: Router, shop: Shop) -> Result<Router> {
         None => Assets::embedded(),
     };
     let pages = pages::router(assets.options, assets.admin_build, assets.stylesheets, api.clone());
-    let site = api.merge(reelgraph_http::with_cookie_sign_in(pages, shop)).merge(assets.files);
-    // An unoptimised build would take longer to compress its wasm than to send it.
+    // An unoptimised build would take longer to compress a page than to send it. Downloads are
+    // packed already, and `assets` sends the files that the build has packed.
     let compress = !cfg!(debug_assertions);
-    Ok(site.layer(
-        CompressionLayer::new().br(compress).gzip(compress).quality(CompressionLevel::Precise(4)),
-    ))
+    let worth_it = (DefaultPredicate::new().and(SizeAbove::new(1024)))
+        .and(NotForContentType::const_new("application/zip"))
+        .and(NotForContentType::const_new("application/octet-stream"));
+    let compression =
+        CompressionLayer::new().br(compress).gzip(compress).quality(CompressionLevel::Precise(4));
+    let site = api.merge(reelgraph_http::with_cookie_sign_in(pages, shop));
+    Ok(site.layer(compression.compress_when(worth_it)).merge(assets.files))
 }

@@ -15,6 +15,8 @@ use reelgraph_api::{Client, Reply, Session, Transport};
 use reelgraph_app::{App, Preferences, Responder};
 use tower::ServiceExt;
 
+const ADMIN_STYLES: [&str; 2] = ["/admin.css", "/console.css"];
+
 #[derive(Clone)]
 struct Renderer {
     options: LeptosOptions,
@@ -42,6 +44,8 @@ pub fn router(
 async fn render(State(mut renderer): State<Renderer>, request: Request) -> Response {
     if request.uri().path().split('/').nth(1) == Some("admin") {
         renderer.options.output_name = renderer.admin_build.into();
+    } else if renderer.admin_build != &*renderer.options.output_name {
+        renderer.stylesheets.retain(|path| !ADMIN_STYLES.iter().any(|name| path.ends_with(name)));
     }
     let headers = request.headers();
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use surrealdb_types::{RecordId, Value, object, vars};
 
 use crate::{
-    Result, Store,
+    Recount, Result, Store,
     records::{decode, decode_rows, encode, id},
 };
 
@@ -14,14 +14,6 @@ pub struct Login {
     pub account: AccountId,
     /// `None` once a one-time password has been used.
     pub password_hash: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum AccountChange {
-    Done,
-    /// Refused, as it would leave the store with no admin.
-    LastAdmin,
 }
 
 /// A login's key is its name in lower case, so the database itself keeps names unique.
@@ -33,7 +25,7 @@ fn login_id(username: &str) -> RecordId {
 /// is one record so that two admins who leave at once conflict.
 const STEP_DOWN: &str = "
     LET $admins = _setting:admins.value ?? [];
-    IF $admins = [$account] { RETURN 'last_admin' };
+    IF $admins = [$account] { RETURN NONE };
     IF $account IN $admins { UPDATE _setting:admins SET value -= $account };";
 
 const STEP_UP: &str = "UPSERT _setting:admins SET value = array::union(value ?? [], [$account]);";
@@ -134,39 +126,37 @@ impl Store {
         decode(self.run(statement, vars! { login: login_id(username), old: old, new: new }).await?)
     }
 
-    pub async fn set_role(&self, account: &AccountId, role: Role) -> Result<AccountChange> {
+    /// Returns false, having done nothing, if the store would be left with no admin.
+    pub async fn set_role(&self, account: &AccountId, role: Role) -> Result<bool> {
         let step = if role == Role::Admin { STEP_UP } else { STEP_DOWN };
         let statement = format!(
-            "{{ IF record::exists($account) {{ {step} UPDATE $account SET role = $role; }}; RETURN 'done'; }}"
+            "{{ IF record::exists($account) {{ {step} UPDATE $account SET role = $role; }}; RETURN true; }}"
         );
-        decode(
-            self.run(&statement, vars! { account: id("_account", account), role: encode(role) })
-                .await?,
-        )
+        let variables = vars! { account: id("_account", account), role: encode(role) };
+        Ok(self.run(&statement, variables).await? != Value::None)
     }
 
-    /// Deletes the account and everything kept about it.
-    pub async fn delete_account(&self, account: &Account) -> Result<AccountChange> {
+    /// Deletes the account and everything kept about it. `None` if it is the last admin's.
+    pub async fn delete_account(&self, account: &Account) -> Result<Option<Recount>> {
         let owned: String =
-            ["_session", "_rating", "_wish", "_dismissed", "_ignored", "_order", "_ledger"]
+            "_session _rating _wish _dismissed _ignored _order _ledger _import _preview"
+                .split(' ')
                 .map(|table| format!("DELETE {table}:[$key, NONE]..=[$key, ..];"))
-                .concat();
-        let statement = format!(
-            "{{
-                {STEP_DOWN}
-                {owned}
-                FOR $run IN (SELECT VALUE number FROM _run) {{ DELETE type::record('_list', [<string> $run, $key]) }};
-                DELETE type::record('_tuning', $key), type::record('_history', $key);
-                DELETE $login WHERE account = $key;
-                DELETE $account;
-                RETURN 'done';
-            }}"
+                .collect();
+        let writes = format!(
+            "{STEP_DOWN}
+            LET $changes = SELECT VALUE [record::id(id)[1], halves, 0] FROM _rating:[$key, NONE]..=[$key, ..];
+            {owned}
+            FOR $run IN (SELECT VALUE number FROM _run) {{ DELETE type::record('_list', [<string> $run, $key]) }};
+            DELETE type::record('_tuning', $key), type::record('_history', $key);
+            DELETE $login WHERE account = $key;
+            DELETE $account;"
         );
         let variables = vars! {
             account: id("_account", &account.id),
             key: account.id.to_string(),
             login: login_id(&account.username),
         };
-        decode(self.run(&statement, variables).await?)
+        self.change_ratings(&writes, variables).await
     }
 }

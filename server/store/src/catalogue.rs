@@ -1,6 +1,6 @@
 //! Films, the other nodes, and the edges between them.
 
-use reelgraph_api::{Cents, FilmId, NodeId, is_table_name};
+use reelgraph_api::{FilmId, FilmRecord, NodeId, Relation, is_table_name};
 use serde::{Deserialize, Serialize};
 use surrealdb_types::{Value, object, vars};
 
@@ -9,76 +9,10 @@ use crate::{
     records::{decode, decode_rows, encode, id, linked_key, pair_id, take},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FilmRecord {
-    pub id: FilmId,
-    pub title: String,
-    #[serde(default)]
-    pub alternative_titles: Vec<String>,
-    pub year: Option<u16>,
-    pub runtime_minutes: Option<u16>,
-    pub price_cents: Cents,
-    pub summary: Option<String>,
-    pub trailer_url: Option<String>,
-    pub watch_url: Option<String>,
-    pub imdb_id: Option<u32>,
-    pub tmdb_id: Option<u32>,
-    /// A digest of the stored poster, if there is one.
-    pub poster: Option<String>,
-    pub still: Option<String>,
-    #[serde(default)]
-    pub withdrawn: bool,
-}
-
-impl FilmRecord {
-    pub const FIELDS: &[&str] = &[
-        "id",
-        "title",
-        "alternative_titles",
-        "year",
-        "runtime_minutes",
-        "price_cents",
-        "summary",
-        "trailer_url",
-        "watch_url",
-        "imdb_id",
-        "tmdb_id",
-        "poster",
-        "still",
-        "withdrawn",
-    ];
-
-    pub fn new(id: FilmId, title: String, price_cents: Cents) -> Self {
-        Self {
-            id,
-            title,
-            price_cents,
-            alternative_titles: Vec::new(),
-            year: None,
-            runtime_minutes: None,
-            summary: None,
-            trailer_url: None,
-            watch_url: None,
-            imdb_id: None,
-            tmdb_id: None,
-            poster: None,
-            still: None,
-            withdrawn: false,
-        }
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NodeRecord {
     pub id: NodeId,
     pub name: String,
-}
-
-/// A kind of edge from films to one kind of node. Both names are those of tables.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Relation {
-    pub name: String,
-    pub kind: String,
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +36,7 @@ impl EdgeRecord {
 
 /// A table's name cannot be a query's parameter everywhere, so it is checked and quoted.
 pub(crate) fn quoted(table: &str) -> Result<String> {
-    is_table_name(table)
+    is_table_name(table.strip_prefix('_').unwrap_or(table))
         .then(|| format!("`{table}`"))
         .ok_or_else(|| Error::Database(format!("{table:?} is no name for a table")))
 }
@@ -155,8 +89,12 @@ impl Store {
         self.run(statement, vars! { films: encode(films) }).await.map(drop)
     }
 
-    pub async fn add_nodes(&self, kind: &str, nodes: Vec<NodeRecord>) -> Result<()> {
-        let statement = format!("INSERT INTO {} $nodes RETURN NONE", quoted(kind)?);
+    /// Adds the nodes, or renames them.
+    pub async fn put_nodes(&self, kind: &str, nodes: Vec<NodeRecord>) -> Result<()> {
+        let statement = format!(
+            "INSERT INTO {} $nodes ON DUPLICATE KEY UPDATE name = $input.name RETURN NONE",
+            quoted(kind)?
+        );
         self.run(&statement, vars! { nodes: encode(nodes) }).await.map(drop)
     }
 

@@ -7,6 +7,7 @@ use surrealdb_types::{RecordId, Value, vars};
 use crate::{
     Edit, Error, Result, Store,
     edits::statements,
+    jobs::read_job,
     records::{decode, decode_rows, encode, id, rows, take},
 };
 
@@ -30,6 +31,15 @@ pub struct Change {
     #[serde(default)]
     pub shown: Edits,
     pub undone_by: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Commit {
+    Made,
+    /// The log has gone past the entry that the edits were checked against.
+    Overtaken,
+    Importing,
 }
 
 /// A data set that has been imported, or has begun to be.
@@ -76,15 +86,14 @@ impl Store {
         Ok(self.setting("last_change").await?.unwrap_or(0))
     }
 
-    /// Makes the edits and logs them as entry `after + 1`. Returns false, having done nothing, if
-    /// the log has gone past `after`.
+    /// Makes the edits and logs them as entry `after + 1`.
     pub async fn commit(
         &self,
         after: u64,
         change: Change,
         edits: &[Edit],
         undoes: Option<u64>,
-    ) -> Result<bool> {
+    ) -> Result<Commit> {
         let (writes, mut variables) = statements(edits, define_table)?;
         variables.extend(vars! {
             expected: after as i64,
@@ -94,12 +103,15 @@ impl Store {
         });
         let statement = format!(
             "{{
-                IF (_setting:last_change.value ?? 0) != $expected {{ RETURN false }};
+                {}
+                IF $held AND $job.locks_catalogue {{ RETURN 'importing' }};
+                IF (_setting:last_change.value ?? 0) != $expected {{ RETURN 'overtaken' }};
                 {writes} {LOG}
                 CREATE type::record('_edits', $number) SET json = $edits RETURN NONE;
                 IF $undone {{ UPDATE $undone SET undone_by = $number RETURN NONE }};
-                RETURN true;
-            }}"
+                RETURN 'made';
+            }}",
+            read_job()
         );
         decode(self.run(&statement, variables).await?)
     }

@@ -32,7 +32,7 @@ const TABLES: [(&str, Option<DeedKind>); 5] = [
     (table(Mark::Ignored), Some(DeedKind::Marked(Mark::Ignored))),
 ];
 
-const fn table(mark: Mark) -> &'static str {
+pub(crate) const fn table(mark: Mark) -> &'static str {
     match mark {
         Mark::Wish => "_wish",
         Mark::Dismissed => "_dismissed",
@@ -76,6 +76,12 @@ impl Store {
             self.scan(table, &mut read).await?;
         }
         Ok(())
+    }
+
+    /// Whether anyone has given four stars or more, or wished for or bought a film.
+    pub async fn has_likes(&self) -> Result<bool> {
+        let statement = "!!(SELECT id FROM _wish, _order LIMIT 1) OR !!(SELECT id FROM _rating WHERE halves >= 8 LIMIT 1)";
+        decode(self.run(statement, vars! {}).await?)
     }
 
     /// The latest first.

@@ -8,6 +8,7 @@
 #![recursion_limit = "256"]
 
 mod accounts;
+mod backup;
 mod catalogue;
 mod changes;
 mod credit;
@@ -15,27 +16,37 @@ mod deeds;
 mod edits;
 mod engine;
 mod figures;
+mod findings;
+mod histories;
 mod images;
+mod jobs;
 mod notebook;
 mod ratings;
 mod records;
+mod recounts;
 mod runs;
 mod sandbox;
 mod schema;
 mod sessions;
 
-pub use accounts::{AccountChange, Login};
-pub use catalogue::{EdgeRecord, FilmRecord, NodeRecord, Relation};
-pub use changes::{Change, Effect, Source};
+pub use accounts::Login;
+pub use backup::Backup;
+pub use catalogue::{EdgeRecord, NodeRecord};
+pub use changes::{Change, Commit, Effect, Source};
 pub use credit::Checkout;
 pub use deeds::{Deed, DeedKind};
 pub use edits::Edit;
-pub use engine::{STACK_BYTES, Store};
+pub use engine::{Location, STACK_BYTES, Server, Store};
 pub use figures::Tally;
+pub use histories::Step;
 pub use images::ImageRecord;
+pub use jobs::{JobRecord, LEASE, Standing};
 pub use ratings::RatingRecord;
+pub use recounts::{KEPT_MILLISECONDS, Pulse, Recount};
+pub use reelgraph_api::{FilmRecord, Relation};
 pub use runs::Lineups;
 pub use sandbox::{Answer, Sandbox};
+pub use schema::FORMAT;
 pub use sessions::SessionRecord;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,11 +57,34 @@ pub enum Error {
     Busy,
     #[error("this store has format {0}, which is newer than this release can read")]
     NewerFormat(u32),
+    #[error("the database cannot be reached: {0}")]
+    Unreachable(String),
+    #[error("the disk is full")]
+    Full,
+    #[error("{0}")]
+    Backup(String),
 }
 
 impl Error {
     fn database(cause: impl std::fmt::Display) -> Self {
-        Self::Database(format!("{cause:#}"))
+        // The engine passes the system's error on only as text.
+        match format!("{cause:#}") {
+            cause
+                if ["No space left", "quota exceeded"].iter().any(|sign| cause.contains(sign)) =>
+            {
+                Self::Full
+            }
+            cause => Self::Database(cause),
+        }
+    }
+}
+
+impl From<surrealdb_types::Error> for Error {
+    fn from(error: surrealdb_types::Error) -> Self {
+        match error.query_details() {
+            Some(surrealdb_types::QueryError::TransactionConflict) => Self::Busy,
+            _ => Self::database(error),
+        }
     }
 }
 

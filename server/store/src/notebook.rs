@@ -1,14 +1,31 @@
-//! The console's saved queries, and each admin's history.
+//! The console's saved queries, and each admin's history and previews.
 
 use reelgraph_api::{AccountId, NamedQuery, Notebook};
 use surrealdb_types::vars;
 
 use crate::{
     Result, Store,
-    records::{decode, encode, id},
+    records::{decode, encode, id, pair_id},
 };
 
 impl Store {
+    /// Keeps a previewed write for an hour, as JSON, so that any web node can commit it.
+    pub async fn add_preview(&self, admin: &AccountId, preview: &str, json: String) -> Result<()> {
+        let statement = "{
+            DELETE _preview WHERE made_at < time::now() - 1h;
+            CREATE $preview SET json = $json, made_at = time::now() RETURN NONE;
+        }";
+        let variables = vars! { preview: pair_id("_preview", admin, preview), json: json };
+        self.run(statement, variables).await.map(drop)
+    }
+
+    pub async fn preview(&self, admin: &AccountId, preview: &str) -> Result<Option<String>> {
+        decode(
+            self.run("$preview.json", vars! { preview: pair_id("_preview", admin, preview) })
+                .await?,
+        )
+    }
+
     pub async fn notebook(&self, admin: &AccountId) -> Result<Notebook> {
         let statement =
             "{ saved: (SELECT * OMIT id FROM _query), history: $history.queries ?? [] }";

@@ -4,8 +4,8 @@ use reelgraph_api::{AccountId, FilmId, Stars, Timestamp};
 use surrealdb_types::{Value, object, vars};
 
 use crate::{
-    Error, Result, Store,
-    records::{decode, id, pair_id, pair_key, rows, take},
+    Error, Recount, Result, Store,
+    records::{decode, id, link, pair_id, pair_key, rows, take},
 };
 
 #[derive(Clone, Debug)]
@@ -29,9 +29,19 @@ fn rating(record: Value) -> Result<RatingRecord> {
 }
 
 impl Store {
-    /// One account's ratings come one after another.
-    pub async fn each_rating(&self, mut visit: impl FnMut(RatingRecord) + Send) -> Result<()> {
-        self.scan("_rating", &mut |record| rating(record).map(&mut visit)).await
+    /// One account's ratings come one after another. Returns the ids of the logged recounts that
+    /// these ratings already include.
+    pub async fn each_rating(
+        &self,
+        mut visit: impl FnMut(RatingRecord) + Send,
+    ) -> Result<Vec<i64>> {
+        let mut included = Vec::new();
+        let mut read = |record| match link(&record, "id")?.table.as_str() {
+            "_recount" => Recount::logged(&record).map(|recount| included.extend(recount.id)),
+            _ => rating(record).map(&mut visit),
+        };
+        self.scan_together(&["_recount", "_rating"], &mut read).await?;
+        Ok(included)
     }
 
     pub async fn ratings_of(&self, account: &AccountId) -> Result<Vec<RatingRecord>> {
@@ -48,27 +58,26 @@ impl Store {
         decode::<Option<u8>>(halves)?.map(stars).transpose()
     }
 
-    /// Sets or removes a rating. Returns the one before, or `None` if there is no such account.
+    /// Sets or removes a rating. `None` if there is no such account.
     pub async fn set_rating(
         &self,
         account: &AccountId,
         film: &FilmId,
         new: Option<Stars>,
         at: Timestamp,
-    ) -> Result<Option<Option<Stars>>> {
-        let statement = "{
+    ) -> Result<Option<Recount>> {
+        let writes = "
             IF !record::exists($account) { RETURN NONE };
-            LET $before = $rating.halves ?? 0;
-            IF $halves { UPSERT $rating SET halves = $halves, at = $at } ELSE { DELETE $rating };
-            RETURN $before;
-        }";
+            LET $changes = [[$film, $rating.halves ?? 0, $halves]];
+            IF $halves { UPSERT $rating SET halves = $halves, at = $at RETURN NONE } ELSE { DELETE $rating };";
         let variables = vars! {
             account: id("_account", account),
             rating: pair_id("_rating", account, film),
-            halves: new.map(Stars::halves),
+            film: film.to_string(),
+            halves: new.map_or(0, Stars::halves),
             at: at,
         };
-        Ok(decode::<Option<u8>>(self.run(statement, variables).await?)?.map(Stars::from_halves))
+        self.change_ratings(writes, variables).await
     }
 
     /// Adds imported ratings. Looking for ones to replace costs time, so callers say when there

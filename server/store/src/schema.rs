@@ -5,14 +5,18 @@ use surrealdb_types::vars;
 
 use crate::{
     Error, Result, Store,
+    catalogue::quoted,
     records::{decode, encode, id},
 };
 
-const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
+pub(crate) const DATABASE: &str = "store";
 
-const TABLES: &str = "film _account _change _dismissed _edits _gift_code _history _ignored _ledger _list \
-    _login _order _picture _query _rating _relation _run _session _setting _source _tally _tuning \
-    _weights _wish";
+/// With the tables of nodes and edges, these are what a backup holds.
+pub(crate) const LASTING_TABLES: &str = "_setting _relation film _account _change _dismissed _edits _finding \
+    _gift_code _history _ignored _import _ledger _list _login _order _picture _query _rating _run _session \
+    _source _tally _tuning _weights _wish";
+const PASSING_TABLES: &str = "_job _preview _recount";
 
 /// Format 1 keyed a picture by its film, so replacing one could not be undone. This moves some.
 const MOVE_PICTURES: &str = "{
@@ -28,23 +32,35 @@ const MOVE_PICTURES: &str = "{
     RETURN array::len($images);
 }";
 
-pub(crate) const DEFINE_DATABASE: &str = "DEFINE NAMESPACE IF NOT EXISTS reelgraph; \
-    DEFINE DATABASE IF NOT EXISTS store STRICT; DEFINE TABLE IF NOT EXISTS _setting;";
-
 impl Store {
+    pub(crate) async fn define_database(&self) -> Result<()> {
+        let statement = format!(
+            "DEFINE NAMESPACE IF NOT EXISTS {}; DEFINE DATABASE IF NOT EXISTS {DATABASE} STRICT;
+             DEFINE TABLE IF NOT EXISTS _setting;",
+            quoted(self.namespace())?
+        );
+        self.run(&statement, vars! {}).await.map(drop)
+    }
+
+    pub(crate) async fn is_half_restored(&self) -> Result<bool> {
+        Ok(self.setting::<bool>("restoring").await?.is_some())
+    }
+
     /// Each step is safe to repeat, and the format's number is written last.
     pub(crate) async fn prepare_schema(&self) -> Result<()> {
-        self.run(DEFINE_DATABASE, vars! {}).await?;
-        let format = self.setting("format").await?;
-        match format {
-            Some(FORMAT) => return Ok(()),
-            Some(newer @ FORMAT..) => return Err(Error::NewerFormat(newer)),
-            _ => {}
+        if self.is_half_restored().await? {
+            return Err(Error::Backup(
+                "a restore into this store has not finished; run it again".into(),
+            ));
         }
-        let tables: String = TABLES
-            .split_whitespace()
-            .map(|table| format!("DEFINE TABLE IF NOT EXISTS {table};"))
-            .collect();
+        let format = self.setting("format").await?;
+        if let Some(newer) = format.filter(|&format| format > FORMAT) {
+            return Err(Error::NewerFormat(newer));
+        }
+        let tables: String =
+            (LASTING_TABLES.split_whitespace().chain(PASSING_TABLES.split_whitespace()))
+                .map(|table| format!("DEFINE TABLE IF NOT EXISTS {table};"))
+                .collect();
         self.run(&format!("{{ {tables} }}"), vars! {}).await?;
         if format == Some(1) {
             while decode::<u32>(self.run(MOVE_PICTURES, vars! {}).await?)? > 0 {}

@@ -32,7 +32,7 @@ pub fn list() -> AnyView {
     );
     let row = move |film: Film| {
         let title = view! {
-            <a class="with-poster" href=format!("/admin/films/{}", film.id)><Poster url=film.poster_url />{film.title}</a>
+            <a class="with-poster" href=format!("/admin/films/{}", film.id)><Poster url=film.poster_url sizes="48px" />{film.title}</a>
         };
         let state =
             if film.withdrawn { badge("bad", t("Withdrawn")) } else { badge("good", t("On sale")) };

@@ -70,7 +70,7 @@ impl Watched {
         view! {
             <div class="progress" hidden=move || !busy.get()>{step}{task.button("button", t("Cancel"), cancel)}</div>
             {task.status()}
-            <div role="status">{move || outcome.get().map(|outcome| view! { <pre>{outcome}</pre> })}</div>
+            <div role="status">{move || outcome.get().map(|outcome| view! { <pre tabindex="0">{outcome}</pre> })}</div>
         }
         .into_any()
     }

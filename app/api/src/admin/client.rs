@@ -165,6 +165,24 @@ impl Client {
         self.call(Method::POST, format!("/admin/changes/{number}/undo"), NO_BODY).await
     }
 
+    pub async fn start_import(
+        &self,
+        name: &str,
+        options: &ImportOptions,
+        file: Vec<u8>,
+    ) -> Answer<()> {
+        let path = format!("/admin/imports/{}?{}", segment(name), query(options));
+        self.upload(Method::POST, path, file).await
+    }
+
+    pub async fn start_fetch(&self, order: &FetchOrder) -> Answer<()> {
+        self.call(Method::POST, "/admin/fetches".into(), Some(order)).await
+    }
+
+    pub async fn start_enriching(&self, order: &EnrichOrder) -> Answer<()> {
+        self.call(Method::POST, "/admin/enrichments".into(), Some(order)).await
+    }
+
     pub async fn training(&self) -> Answer<Training> {
         self.get("/admin/training".into()).await
     }

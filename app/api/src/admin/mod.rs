@@ -4,9 +4,12 @@ mod accounts;
 mod changes;
 mod client;
 mod dashboard;
+mod data;
 mod films;
 mod graph;
 mod query;
 mod training;
 
-pub use self::{accounts::*, changes::*, dashboard::*, films::*, graph::*, query::*, training::*};
+pub use self::{
+    accounts::*, changes::*, dashboard::*, data::*, films::*, graph::*, query::*, training::*,
+};

@@ -90,7 +90,11 @@ async fn refresh_tokens(
 /// Who is calling
 #[utoipa::path(get, path = "/session", tag = "auth", responses((status = OK, body = Session)))]
 async fn get_session(State(shop): State<Shop>, Anyone(caller): Anyone) -> Json<Session> {
-    Json(Session { account: caller.map(|caller| caller.account), demo: shop.is_demo() })
+    Json(Session {
+        account: caller.map(|caller| caller.account),
+        demo: shop.is_demo(),
+        tmdb: shop.uses_tmdb(),
+    })
 }
 
 /// Sign in, and get cookies

@@ -4,6 +4,7 @@ mod account;
 mod admin;
 mod auth;
 mod catalogue;
+mod imports;
 mod orders;
 mod pictures;
 mod recommendations;
@@ -22,6 +23,7 @@ pub fn personal() -> Routes {
         admin::routes(),
         auth::routes(),
         catalogue::routes(),
+        imports::routes(),
         orders::routes(),
         recommendations::routes(),
         shelves::routes(),

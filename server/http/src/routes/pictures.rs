@@ -24,6 +24,8 @@ pub fn routes() -> Routes {
 struct Version {
     /// As in the film's `poster_url` or `still_url`. With it the reply may be cached for good.
     v: Option<String>,
+    /// The most pixels across: 100, 200, 400 or 600.
+    w: Option<u32>,
 }
 
 /// A film's poster, or a generated one
@@ -55,7 +57,7 @@ async fn get_still(
 }
 
 async fn picture(shop: &Shop, id: &FilmId, kind: ImageKind, asked: Version) -> Reply<Response> {
-    let picture = shop.picture(id, kind).await?;
+    let picture = shop.picture(id, kind, asked.w).await?;
     let caching = if asked.v == Some(picture.version) {
         "public, max-age=31536000, immutable"
     } else {

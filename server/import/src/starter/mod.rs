@@ -2,13 +2,12 @@
 
 mod shoppers;
 
-use std::collections::HashMap;
-
 use crate::{
     Error,
-    folder::TextFile,
-    movielens::{Catalogue, read_movies},
-    table::{Layout, Table, whole},
+    catalogue::{Catalogue, Draft, NoStock},
+    cells::whole,
+    table::{Layout, Table},
+    text::TextFile,
 };
 
 macro_rules! parts {
@@ -20,19 +19,20 @@ const PARTS: [(&str, &str); 4] =
     parts!["before-1980.csv", "1980-1999.csv", "since-2000.csv", "animation-and-world.csv"];
 
 pub fn catalogue() -> Result<Catalogue, Error> {
-    let mut catalogue = Catalogue::default();
-    let mut renown = HashMap::new();
+    let (mut draft, mut renown) = (Draft::new(&NoStock, Default::default()), Vec::new());
+    draft.movie_prefix = "st";
     for (name, text) in PARTS {
-        let file = TextFile { path: name.into(), text: text.into() };
-        let table = Table::new(&file, Layout::Csv, "movieId")?;
-        read_movies(&table, &mut catalogue.films)?;
-        let (id, level) = (table.column("movieId")?, table.column("renown")?);
-        table.each_row(|row| {
-            renown.insert(row.parse(id, whole)?, row.parse(level, whole)?);
-            Ok(())
-        })?;
+        let file = TextFile::in_memory(name, text)?;
+        let table = Table::new(&file, Layout::Csv, &["movieId"])?;
+        let level = table.column("renown")?;
+        draft.read_films(&table)?;
+        table.each_row(|row| row.parse(level, whole).map(|level| renown.push(level)))?;
     }
-    catalogue.ratings = shoppers::simulate(&catalogue.films, &renown);
+    let mut catalogue = draft.catalogue;
+    if let Some(error) = catalogue.rejected.first.pop() {
+        return Err(error);
+    }
+    shoppers::simulate(&mut catalogue, &renown);
     Ok(catalogue)
 }
 
@@ -44,24 +44,26 @@ mod tests {
 
     #[test]
     fn every_film_is_complete_and_listed_once() {
-        let films = catalogue().unwrap().films;
+        let Catalogue { films, facts, relations, .. } = catalogue().unwrap();
         assert!(films.len() >= 400);
         let mut seen = HashSet::new();
-        for film in films.values() {
+        for (film, number) in films.values().zip(0..) {
             let title = &film.title;
             assert!(seen.insert((title, film.year)), "{title}");
             assert!(film.year.is_some() && film.runtime_minutes.is_some(), "{title}");
-            assert!(film.price.is_some() && film.summary.is_some(), "{title}");
+            assert!(film.summary.is_some(), "{title}");
             let least = [
-                ("genre", 1),
+                ("has_genre", 1),
                 ("director", 1),
                 ("writer", 1),
                 ("actor", 4),
-                ("country", 1),
-                ("language", 1),
+                ("has_country", 1),
+                ("has_language", 1),
             ];
             for (relation, least) in least {
-                let count = film.facts.iter().filter(|(found, _)| found == relation).count();
+                let own = facts.keys().filter(|fact| fact.film == number);
+                let count =
+                    own.filter(|fact| relations[fact.relation as usize].name == relation).count();
                 assert!(count >= least, "{title} lacks {relation}");
             }
         }
@@ -71,7 +73,7 @@ mod tests {
     fn the_simulation_repeats_and_rates_every_film() {
         let (first, second) = (catalogue().unwrap(), catalogue().unwrap());
         assert_eq!(first.ratings, second.ratings);
-        let rated: HashSet<_> = first.ratings.iter().map(|rating| rating.movie).collect();
+        let rated: HashSet<_> = first.ratings.iter().map(|rating| rating.film).collect();
         assert_eq!(rated.len(), first.films.len());
     }
 }

@@ -1,19 +1,17 @@
 //! Simulated shoppers. Each has a favourite film, and watches and likes what resembles it.
 
-use std::collections::HashMap;
-
 use indexmap::IndexMap;
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::index::sample_weighted};
 use reelgraph_api::Stars;
 
-use crate::movielens::{Film, MovieId, Rating};
+use crate::catalogue::{Catalogue, Rating};
 
 const SHOPPERS: usize = 920;
 const SEED: u64 = 1895;
 
 /// How much sharing a fact of each relation makes two films appeal to the same people.
 fn pull(relation: &str) -> f64 {
-    match relation {
+    match relation.trim_start_matches("has_") {
         "genre" => 2.0,
         "subgenre" => 1.3,
         "director" => 0.8,
@@ -24,12 +22,18 @@ fn pull(relation: &str) -> f64 {
 }
 
 /// The cosine between every two films' facts, rare facts counting most.
-fn resemblance(films: &IndexMap<MovieId, Film>) -> Vec<Vec<f64>> {
-    let mut holders: IndexMap<(&str, String), Vec<usize>> = IndexMap::new();
-    for (place, film) in films.values().enumerate() {
-        let decade = film.year.map(|year| ("decade", (year / 10).to_string()));
-        let facts = film.facts.iter().map(|(relation, name)| (relation.as_str(), name.clone()));
-        facts.chain(decade).for_each(|fact| holders.entry(fact).or_default().push(place));
+fn resemblance(Catalogue { films, facts, relations, .. }: &Catalogue) -> Vec<Vec<f64>> {
+    let mut holders: IndexMap<(&str, u32), Vec<usize>> = IndexMap::new();
+    for fact in facts.keys() {
+        holders
+            .entry((&relations[fact.relation as usize].name, fact.node))
+            .or_default()
+            .push(fact.film as usize);
+    }
+    for (place, year) in
+        films.values().enumerate().filter_map(|(place, film)| Some((place, film.year?)))
+    {
+        holders.entry(("decade", u32::from(year / 10))).or_default().push(place);
     }
     let mut shared = vec![vec![0.0; films.len()]; films.len()];
     for ((relation, _), holders) in &holders {
@@ -51,11 +55,12 @@ fn appeal(resemblance: &[f64]) -> Vec<f64> {
     resemblance.iter().map(|cosine| (-(place(cosine) as f64) / 45.0).exp()).collect()
 }
 
-pub fn simulate(films: &IndexMap<MovieId, Film>, renown: &HashMap<MovieId, u8>) -> Vec<Rating> {
+pub fn simulate(catalogue: &mut Catalogue, renown: &[u8]) {
     let mut rng = StdRng::seed_from_u64(SEED);
-    let resemblance = resemblance(films);
-    let renown: Vec<f64> = films.keys().map(|id| f64::from(renown[id])).collect();
-    let mut ratings = Vec::new();
+    let resemblance = resemblance(catalogue);
+    let Catalogue { films, raters, ratings, .. } = catalogue;
+    let renown: Vec<f64> = renown.iter().copied().map(f64::from).collect();
+    raters.extend((1..=SHOPPERS).map(|number| number.to_string()));
     for shopper in 0..SHOPPERS {
         let appeal = appeal(&resemblance[shopper % films.len()]);
         let chance = |film: usize| (0.012 + appeal[film].powi(2)) * renown[film].powi(2);
@@ -66,14 +71,13 @@ pub fn simulate(films: &IndexMap<MovieId, Film>, renown: &HashMap<MovieId, u8>) 
             let mood = rng.random_range(-0.6..0.6) + rng.random_range(-0.6..0.6);
             let stars = 2.5 + 1.8 * appeal[film] + 0.3 * renown[film] + mood;
             ratings.push(Rating {
-                user: shopper as u32 + 1,
-                movie: films.keys()[film],
+                rater: shopper as u32,
+                film: film as u32,
                 stars: Stars::from_halves((stars * 2.0).round().clamp(1.0, 10.0) as u8)
                     .expect("clamped"),
                 time: 0,
             });
         }
     }
-    ratings.sort_by_key(|rating| (rating.user, rating.movie));
-    ratings
+    ratings.sort_by_key(|rating| (rating.rater, rating.film));
 }

@@ -38,14 +38,14 @@ settings! {
     structure: bool = true;
     text: bool = true;
     posters: bool = true;
-    dimension: usize = 64, 1..=512;
+    dimension: usize = 96, 1..=512;
     batch_size: usize = 16_384, 1..=1_000_000;
     epochs: usize = 60, 1..=10_000;
     patience: usize = 8, 1..=10_000;
-    learning_rate: f64 = 0.01, 0.0..=10.0;
-    l2_weight: f64 = 0.005, 0.0..=100.0;
+    learning_rate: f64 = 0.005, 0.0..=10.0;
+    l2_weight: f64 = 0.004, 0.0..=100.0;
     /// The higher, the more of an item's vector must come from what is known of it.
-    offset_weight: f64 = 0.02, 0.0..=100.0;
+    offset_weight: f64 = 0.01, 0.0..=100.0;
     structure_weight: f64 = 0.3, 0.0..=100.0;
     rebuilding_weight: f64 = 0.1, 0.0..=100.0;
     /// The share of words that are hidden, and the deviation of the noise on pixels.

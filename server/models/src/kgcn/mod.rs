@@ -45,9 +45,9 @@ pub enum Aggregator {
 settings! {
     dimension: usize = 32, 1..=256;
     /// K
-    neighbours: usize = 16, 1..=128;
+    neighbours: usize = 4, 1..=128;
     /// L
-    layers: usize = 1, 1..=4;
+    layers: usize = 2, 1..=4;
     aggregator: Aggregator = Aggregator::Sum;
     sampling: Sampling = Sampling::Common;
     epochs: usize = 30, 1..=10_000;

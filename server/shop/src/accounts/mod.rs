@@ -9,13 +9,13 @@ use reelgraph_api::{
     Account, AccountId, Cents, Code, Credentials, PasswordChange, Role, check_password,
     check_username,
 };
-use reelgraph_store::{AccountChange, Store};
+use reelgraph_store::Store;
 
 pub use self::{
     sessions::SignedIn,
     tokens::{Keys, REFRESH_TOKEN_SECONDS},
 };
-use crate::{Error, Result, Shop, now, uninterrupted, unique};
+use crate::{Error, Result, Shop, now, unique};
 
 const DEMO_CREDIT: Cents = Cents(5000);
 
@@ -73,18 +73,10 @@ impl Shop {
     }
 
     async fn erase(&self, account: Account) -> Result<()> {
-        let shop = self.clone();
-        uninterrupted(async move {
-            let _gate = shop.0.ratings_gate.write().await;
-            let ratings = shop.store().ratings_of(&account.id).await?;
-            unless_last_admin(shop.store().delete_account(&account).await?)?;
-            let view = shop.view();
-            ratings
-                .iter()
-                .for_each(|rating| view.replace_rating(&rating.film, Some(rating.stars), None));
-            Ok(())
-        })
-        .await
+        let deleted = self.change_ratings(account.id.clone(), |store| async move {
+            store.delete_account(&account).await
+        });
+        unless_last_admin(deleted.await?)
     }
 
     /// An imported rater goes by their id.
@@ -133,6 +125,15 @@ pub async fn add_user(store: &Store, credentials: Credentials, role: Role) -> Re
     Ok(account)
 }
 
+/// For someone who is locked out.
+pub async fn recover(
+    store: &Store,
+    Credentials { username, password }: Credentials,
+) -> Result<Account> {
+    let unknown = || Error::in_field(Code::NotFound, "username", "is that of no account");
+    set_password(store, find(store, &username).await?.ok_or_else(unknown)?, &password).await
+}
+
 /// Ends all of the account's sessions.
 async fn set_password(store: &Store, account: Account, password: &str) -> Result<Account> {
     check_password("password", password, &account.username)?;
@@ -168,11 +169,7 @@ async fn open(store: &Store, account: Account, password: &str) -> Result<Account
     }
 }
 
-fn unless_last_admin(change: AccountChange) -> Result<()> {
-    match change {
-        AccountChange::Done => Ok(()),
-        AccountChange::LastAdmin => {
-            Err(Error::refused(Code::LastAdmin, "the store's last admin must stay"))
-        }
-    }
+fn unless_last_admin(done: bool) -> Result<()> {
+    done.then_some(())
+        .ok_or_else(|| Error::refused(Code::LastAdmin, "the store's last admin must stay"))
 }

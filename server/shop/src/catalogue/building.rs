@@ -35,7 +35,8 @@ impl Catalogue {
         Ok(catalogue.with_edges(facts))
     }
 
-    /// Edges that `edits` leave with a missing end are dropped.
+    /// Edges that `edits` leave with a missing end are dropped. A catalogue that was loaded while
+    /// they were made, and has some of them, comes out right too.
     pub fn edited(&self, edits: &[Edit]) -> Self {
         let (mut films, mut nodes, mut relations) =
             (Vec::new(), Vec::new(), self.relations.clone());
@@ -60,9 +61,9 @@ impl Catalogue {
                             .and_then(|number| self.fact(number, film, node, 0)),
                     );
                 }
-                Edit::Relation { relation, added: true } => relations.push(relation.clone()),
-                Edit::Relation { relation, added: false } => {
-                    relations.retain(|other| other != relation)
+                Edit::Relation { relation, added } => {
+                    relations.retain(|other| other != relation);
+                    relations.extend(added.then(|| relation.clone()));
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! The catalogue and its graph, read into memory.
 
 mod building;
+mod counts;
+mod stock;
 mod totals;
 mod weights;
 
@@ -10,7 +12,7 @@ use reelgraph_api::{self as api, FilmId, FilmName, NodeId};
 use reelgraph_recommend::{Graph, Item, Node};
 use reelgraph_store::{FilmRecord, NodeRecord, Relation};
 
-pub use self::totals::Totals;
+pub use self::{counts::Counts, totals::Totals};
 
 pub const FILM: &str = "film";
 pub const PERSON: &str = "person";
@@ -44,7 +46,7 @@ impl Catalogue {
 
     /// A film or any other node. No two share an id.
     pub fn find(&self, id: &str) -> Option<Node> {
-        self.find_film(&id.to_owned().into()).or_else(|| self.find_node(&id.to_owned().into()))
+        self.film_places.get(id).or_else(|| self.node_places.get(id)).copied()
     }
 
     pub fn find_relation(&self, name: &str) -> Option<usize> {

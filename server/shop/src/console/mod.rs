@@ -4,10 +4,7 @@
 mod child;
 mod worker;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use reelgraph_api::{
     Account, AccountId, Code, Edited, GraphQuery, NamedQuery, Notebook, Preview, QueryResult,
@@ -21,7 +18,6 @@ use crate::{
     Error, Result, Shop, blocking,
     editing::{Proposal, rehearse},
     exploring::among,
-    recent::Recent,
     unique,
 };
 
@@ -33,17 +29,11 @@ const IDLE: Duration = Duration::from_secs(600);
 pub struct Console {
     worker: Mutex<Worker>,
     cancellations: broadcast::Sender<AccountId>,
-    /// Each admin's writes that may yet be committed, with the query's text.
-    previews: Recent<(AccountId, String), (String, Vec<Edit>), 8>,
 }
 
 impl Default for Console {
     fn default() -> Self {
-        Self {
-            worker: Mutex::default(),
-            cancellations: broadcast::Sender::new(16),
-            previews: Recent::default(),
-        }
+        Self { worker: Mutex::default(), cancellations: broadcast::Sender::new(16) }
     }
 }
 
@@ -103,7 +93,8 @@ impl Shop {
             })
             .await?;
             let (id, edits_shown) = (unique::random(16), shown?);
-            console.previews.put((admin.id.clone(), id.clone()), Arc::new((query.query, edits)));
+            let json = serde_json::to_string(&(query.query, edits)).map_err(Error::fault)?;
+            self.store().add_preview(&admin.id, &id, json).await?;
             preview = Some(Preview { id, edits: edits_shown });
         }
         Ok(QueryResult {
@@ -121,14 +112,14 @@ impl Shop {
 
     /// Makes exactly what was previewed, or nothing if any of those records has changed since.
     pub async fn commit_preview(&self, admin: &Account, id: String) -> Result<Edited> {
-        let previewed =
-            (self.0.console.previews.get(&(admin.id.clone(), id))).ok_or_else(|| {
-                Error::refused(Code::Conflict, "this preview has expired; run the query again")
-            })?;
-        let (query, edits) = &*previewed;
+        let previewed = self.store().preview(&admin.id, &id).await?.ok_or_else(|| {
+            Error::refused(Code::Conflict, "this preview has expired; run the query again")
+        })?;
+        let (query, edits): (String, Vec<Edit>) =
+            serde_json::from_str(&previewed).map_err(Error::fault)?;
         let summary =
             format!("Ran {:.200}", query.split_whitespace().collect::<Vec<_>>().join(" "));
-        let proposal = Proposal { summary, edits: edits.clone(), undoes: None };
+        let proposal = Proposal { summary, edits, undoes: None };
         Ok(Edited { change: self.change(&admin.username, |_| Ok(proposal)).await?, vertex: None })
     }
 

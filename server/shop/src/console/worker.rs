@@ -15,6 +15,7 @@ use tokio::{
 
 use crate::{Error, Result, Shop, view::View};
 
+const COPY: &str = "console";
 const EDITS_PER_WRITE: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +44,7 @@ impl Worker {
             return Ok(());
         }
         self.stop().await;
-        let folder = &shop.0.settings.console_folder;
+        let folder = &shop.0.settings.private_folder.join(COPY);
         if folder.exists() {
             tokio::fs::remove_dir_all(folder).await.map_err(Error::fault)?;
         }
@@ -105,7 +106,7 @@ impl Worker {
         self.stop().await;
         let settings = &shop.0.settings;
         let mut command = (settings.own_binary)().map_err(Error::fault)?;
-        command.arg("console").arg(&settings.console_folder).env_clear();
+        command.arg("console").arg(settings.private_folder.join(COPY)).env_clear();
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -1,7 +1,7 @@
 //! Gathers edits, filling in what each record now is.
 
 use reelgraph_api::{Code, FilmId, NodeId};
-use reelgraph_import::movielens::tidy_name;
+use reelgraph_import::{ids::node_id, tidy_name};
 use reelgraph_recommend::{Item, Node};
 use reelgraph_store::{Edit, FilmRecord, Relation};
 
@@ -13,15 +13,8 @@ pub struct Draft<'a> {
     edits: Vec<Edit>,
 }
 
-/// Readable in a URL, the same in every import, and different for names that only look alike.
-pub fn node_id(kind: &str, name: &str) -> NodeId {
-    format!("{}-{}", unique::slug(name), unique::digest(format!("{kind}/{name}"), 10)).into()
-}
-
 pub(super) fn tidy(field: &str, name: &str) -> Result<String> {
-    let tidy = tidy_name(name)
-        .and_then(|name| if name.is_empty() { Err("must not be empty") } else { Ok(name) });
-    tidy.map_err(|fault| Error::in_field(Code::Invalid, field, fault))
+    tidy_name(name).map_err(|fault| Error::in_field(Code::Invalid, field, fault))
 }
 
 impl<'a> Draft<'a> {

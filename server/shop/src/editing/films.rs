@@ -6,7 +6,7 @@ use reelgraph_api::{
     Code, CreditDraft, EditableFilm, Film, FilmDraft, FilmId, FilmRevision, Lookup, NodeId, Page,
     PageQuery, USUAL_RELATIONS,
 };
-use reelgraph_import::picture;
+use reelgraph_import::{ids::picture_digest, picture};
 use reelgraph_recommend::Item;
 use reelgraph_store::{FilmRecord, ImageRecord, Relation};
 
@@ -101,7 +101,7 @@ impl Shop {
                 Error::refused(Code::Invalid, &format!("this picture cannot be used: {fault}"))
             })?;
             let image = ImageRecord {
-                digest: unique::digest(&bytes, 12),
+                digest: picture_digest(&bytes),
                 media_type: "image/jpeg".to_owned(),
                 bytes: bytes.into(),
             };

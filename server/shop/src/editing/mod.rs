@@ -8,17 +8,13 @@ mod films;
 mod graph;
 mod wording;
 
-use std::{sync::Arc, time::Duration};
-
 use reelgraph_api::{Code, Edits};
-use reelgraph_store::{Change, Edit, Effect};
+use reelgraph_store::{Change, Commit, Edit, Effect};
 
-pub use self::draft::{Draft, node_id};
+pub use self::draft::Draft;
 use crate::{Error, Result, Shop, blocking, catalogue::Catalogue, now, uninterrupted};
 
 const MOST_EDITS: usize = 50_000;
-/// Other edits are done well within this, and an import is not.
-const WAIT_FOR_TURN: Duration = Duration::from_secs(10);
 
 pub struct Proposal {
     pub summary: String,
@@ -48,15 +44,7 @@ impl Shop {
     ) -> Result<u64> {
         let (shop, by) = (self.clone(), by.to_owned());
         uninterrupted(async move {
-            let busy = |_| {
-                Error::refused(
-                    Code::Conflict,
-                    "an import is running; try again when it has finished",
-                )
-            };
-            let _turn = tokio::time::timeout(WAIT_FOR_TURN, shop.0.catalogue_turn.lock())
-                .await
-                .map_err(busy)?;
+            let _turn = shop.0.catalogue_turn.lock().await;
             shop.follow_changes().await?;
             let before = shop.view();
             let last = before.last_change;
@@ -75,16 +63,15 @@ impl Shop {
             shop.check_pictures(&edits).await?;
             let change =
                 Change { at: now(), by, summary, effect: Effect::Edit, shown, undone_by: None };
-            if !shop.store().commit(last, change, &edits, undoes).await? {
-                return Err(Error::refused(
-                    Code::Conflict,
-                    "the catalogue has just changed; try again",
-                ));
-            }
-            let _no_ratings_meanwhile = shop.0.ratings_gate.write().await;
-            view.take_totals(&shop.view());
-            *shop.0.view.write() = Arc::new(view);
-            Ok(last + 1)
+            let refusal = match shop.store().commit(last, change, &edits, undoes).await? {
+                Commit::Made => {
+                    shop.show(view).await;
+                    return Ok(last + 1);
+                }
+                Commit::Overtaken => "the catalogue has just changed; try again",
+                Commit::Importing => "an import is running; try again when it has finished",
+            };
+            Err(Error::refused(Code::Conflict, refusal))
         })
         .await
     }

@@ -1,53 +1,69 @@
 //! Slow work on the database, with or without a server. Each job is safe to repeat, and completes
 //! when run again after a kill.
 
+mod enrich;
 mod events;
+mod export;
 mod import;
+mod lease;
 mod queue;
+mod worker;
 
 use std::path::PathBuf;
 
-use reelgraph_api::{Code, Credentials, Role, TrainingOrder};
+use reelgraph_api::{
+    Code, Credentials, EnrichOrder, ExportFormat, FetchOrder, ImportOptions, Role, TrainingOrder,
+};
+use reelgraph_import::services::Addresses;
 use reelgraph_store::Store;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-pub(crate) use self::queue::Queue;
+pub(crate) use self::{
+    enrich::{TMDB_SOURCE, tmdb_findings},
+    import::STARTER_SOURCE,
+    lease::{Lease, Progress},
+    queue::Queue,
+};
 pub use self::{
     events::{Event, Listener},
-    import::{Import, ImportReport, holds_starter, unfinished_imports},
+    import::{holds_starter, needs_starter, unfinished_imports},
+    worker::{run_in_turn, work},
 };
-use crate::{Error, Result, accounts::add_user, blocking, training};
+use crate::{Error, Result, accounts, training};
 
-/// Hears of a job's steps: which, how much of it is done, and how much there is.
-pub type OnProgress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
-
+/// Paths are absolute, since a server has another working folder.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    /// An absolute path, since a server has another working folder.
-    Import(PathBuf),
+    /// Messages call `path` by `name`.
+    Import {
+        path: PathBuf,
+        name: PathBuf,
+        options: ImportOptions,
+    },
+    ImportStarter,
+    Fetch(FetchOrder, Addresses),
+    Enrich(EnrichOrder, Addresses),
+    Export(PathBuf, ExportFormat),
     Train {
         order: TrainingOrder,
         only_if_changed: bool,
     },
     AddUser(Credentials, Role),
+    SetPassword(Credentials),
 }
 
 /// Who asked for a job, and how they follow it.
 #[derive(Clone, Copy)]
-pub struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     pub by: &'a str,
     pub listener: Listener<'a>,
     /// Becomes true to cancel the job.
     pub stop: Option<&'a watch::Receiver<bool>>,
 }
 
-impl<'a> Watch<'a> {
-    pub fn of_command_line(listener: Listener<'a>) -> Self {
-        Self { by: "the command line", listener, stop: None }
-    }
-
-    pub(crate) async fn cancelled(self) {
+impl Watch<'_> {
+    pub async fn cancelled(self) {
         if let Some(stop) = self.stop
             && stop.clone().wait_for(|&stop| stop).await.is_ok()
         {
@@ -55,51 +71,65 @@ impl<'a> Watch<'a> {
         }
         std::future::pending().await
     }
-}
 
-impl Job {
-    /// `None` for a job that is quick, and may run beside another.
-    fn name(&self) -> Option<&'static str> {
-        match self {
-            Self::Import(_) => Some("import"),
-            Self::Train { .. } => Some("training"),
-            Self::AddUser(..) => None,
+    async fn unless_cancelled<T>(self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            outcome = work => outcome,
+            () = self.cancelled() => {
+                Err(Error::refused(Code::Conflict, "The job was cancelled. Run it again to complete it."))
+            }
         }
     }
 
-    fn writes_catalogue(&self) -> bool {
-        matches!(self, Self::Import(_))
+    fn say(self, line: &str) {
+        (self.listener)(Event::Line(line.to_owned()));
+    }
+
+    fn step(self, name: &str, done: usize, total: usize) {
+        (self.listener)(Event::step(name, done, total));
+    }
+}
+
+impl Job {
+    /// `None` for a job that may run beside another.
+    fn name(&self) -> Option<&'static str> {
+        match self {
+            Self::Import { .. } | Self::ImportStarter | Self::Fetch(..) => Some("import"),
+            Self::Enrich(..) => Some("enrichment"),
+            Self::Train { .. } => Some("training"),
+            Self::Export(..) | Self::AddUser(..) | Self::SetPassword(_) => None,
+        }
     }
 
     /// Returns what was done, in words.
-    pub async fn run(
+    async fn run(
         self,
         store: &Store,
         models: &dyn training::Models,
         watch: Watch<'_>,
     ) -> Result<String> {
-        let steps = |name: &str, done, total| (watch.listener)(Event::step(name, done, total));
         match self {
-            Self::Import(folder) => {
-                let import = blocking(move || Import::read_folder(&folder)).await??;
-                tokio::select! {
-                    report = import.write(store, &steps) => Ok(report?.to_string()),
-                    () = watch.cancelled() => Err(Error::refused(
-                        Code::Conflict,
-                        "The import was cancelled. Run it again to complete it.",
-                    )),
-                }
+            Self::Import { path, name, options } => {
+                import::files(store, path, name, options, watch).await
             }
+            Self::ImportStarter => import::starter(store, watch).await,
+            Self::Fetch(order, addresses) => import::fetched(store, order, addresses, watch).await,
+            Self::Enrich(order, addresses) => enrich::enrich(store, order, addresses, watch).await,
+            Self::Export(folder, format) => export::export(store, folder, format).await,
             Self::Train { order, only_if_changed } => {
                 training::train(store, models, order, only_if_changed, watch).await
             }
             Self::AddUser(credentials, role) => {
-                let account = add_user(store, credentials, role).await?;
+                let account = accounts::add_user(store, credentials, role).await?;
                 Ok(format!(
                     "Added {}{}.",
                     account.username,
                     if role == Role::Admin { " as an admin" } else { "" }
                 ))
+            }
+            Self::SetPassword(credentials) => {
+                let account = accounts::recover(store, credentials).await?;
+                Ok(format!("Set the password of {}, and ended their sign-ins.", account.username))
             }
         }
     }

@@ -1,133 +1,153 @@
-//! Jobs in a server: one at a time, as two would undo each other's work.
+//! Jobs in a server, which shows their results as soon as they end.
 
-use std::sync::Arc;
+use std::{fs::File, io::Seek, path::PathBuf, sync::Arc};
 
-use parking_lot::Mutex;
-use reelgraph_api::{Activity, Code};
-use tokio::sync::{OwnedMutexGuard, watch};
+use bytes::Bytes;
+use reelgraph_api::{Code, EnrichOrder, ExportFormat, FetchOrder, ImportOptions};
+use reelgraph_import::export::Export;
+use tokio::sync::{RwLock, watch};
 
-use super::{Event, Job, Listener, Watch};
-use crate::{Error, Result, Shop};
-
-type Turn = OwnedMutexGuard<()>;
+use super::{Job, Lease, Listener, export, import, worker};
+use crate::{Error, Result, Shop, aside, blocking, uninterrupted};
 
 #[derive(Default)]
 pub struct Queue {
-    turn: Arc<tokio::sync::Mutex<()>>,
-    stop: watch::Sender<bool>,
-    state: Mutex<State>,
+    /// Shared by each job of this process until it has written how it ended.
+    running: Arc<RwLock<()>>,
+    closing: watch::Sender<bool>,
 }
 
-#[derive(Default)]
-struct State {
-    activity: Option<Activity>,
-    /// What the current training run has said.
-    events: Vec<Event>,
-    outcome: Option<String>,
-}
-
-impl Queue {
-    pub fn try_turn(&self) -> Result<Turn> {
-        (self.turn.clone().try_lock_owned()).map_err(|_| {
-            Error::refused(Code::Conflict, "a job is running; wait for it, or cancel it")
-        })
-    }
-
-    pub fn report(&self) -> (Option<Activity>, Vec<Event>, Option<String>) {
-        let state = self.state.lock();
-        (state.activity.clone(), state.events.clone(), state.outcome.clone())
-    }
-
-    fn begin(&self, job: &Job) {
-        let job = job.name().unwrap_or_default().to_owned();
-        self.stop.send_replace(false);
-        *self.state.lock() = State {
-            activity: Some(Activity { job, step: String::new(), done: 0, total: 0 }),
-            ..State::default()
-        };
-    }
-
-    fn hear(&self, event: &Event) {
-        let State { activity: Some(activity), events, .. } = &mut *self.state.lock() else {
-            return;
-        };
-        match event {
-            Event::Line(line) => {
-                (activity.step, activity.done, activity.total) = (line.clone(), 0, 0);
-                events.clear();
-            }
-            Event::Step { name, done, total } => {
-                (activity.step, activity.done, activity.total) = (name.clone(), *done, *total)
-            }
-            Event::Started { most_epochs, .. } => activity.total = *most_epochs,
-            Event::Epoch { number, .. } => {
-                (activity.done, activity.total) = (*number, activity.total.max(*number))
-            }
-            Event::Settings(_) | Event::Note(_) => {}
-        }
-        events.extend((!matches!(event, Event::Step { .. })).then(|| event.clone()));
-    }
+fn another_job() -> Error {
+    Error::refused(Code::Conflict, "a job is running; wait for it, or cancel it")
 }
 
 impl Shop {
     /// For the command line: waits for its turn, and for the job to end.
     pub async fn run_job(&self, job: Job, listener: Listener<'_>) -> Result<String> {
-        let watch = Watch::of_command_line(listener);
         if job.name().is_none() {
-            return job.run(self.store(), &*self.0.settings.models, watch).await;
+            return worker::run_in_turn(self.store(), &*self.0.settings.models, job, listener)
+                .await;
         }
-        let turn = match self.0.jobs.try_turn() {
-            Ok(turn) => turn,
-            Err(_) => {
-                listener(Event::Line("Waiting for the server to finish another job".to_owned()));
-                self.0.jobs.turn.clone().lock_owned().await
-            }
-        };
-        self.0.jobs.begin(&job);
-        self.perform(job, turn, watch).await
+        let lease =
+            worker::await_turn(self.store(), &job, listener).await?.ok_or_else(another_job)?;
+        self.perform(job, lease, listener).await
     }
 
-    /// Starts a job in the background, unless another is running.
-    pub(crate) fn start_job(&self, by: &str, job: Job) -> Result<()> {
-        let (turn, shop, by) = (self.0.jobs.try_turn()?, self.clone(), by.to_owned());
-        self.0.jobs.begin(&job);
-        tokio::spawn(async move {
-            shop.perform(job, turn, Watch { by: &by, listener: &|_| {}, stop: None }).await
-        });
-        Ok(())
+    /// Starts a job in the background, unless another is running. `kept` lasts as long as it does.
+    pub(crate) async fn start_job(
+        &self,
+        by: &str,
+        job: Job,
+        kept: impl Send + 'static,
+    ) -> Result<()> {
+        if self.store().is_shared() && matches!(job, Job::Train { .. }) {
+            return Lease::offer(self.store(), by, &job)
+                .await?
+                .then_some(())
+                .ok_or_else(another_job);
+        }
+        let (shop, by) = (self.clone(), by.to_owned());
+        uninterrupted(async move {
+            let lease = shop.keep_jobs_out(job.name().unwrap_or_default(), &by).await?;
+            tokio::spawn(async move { (shop.perform(job, lease, &|_| {}).await, drop(kept)) });
+            Ok(())
+        })
+        .await
     }
 
-    pub fn cancel_job(&self) {
-        self.0.jobs.stop.send_replace(true);
+    pub(crate) async fn keep_jobs_out(&self, name: &str, by: &str) -> Result<Lease> {
+        Lease::begin(self.store(), name, by, None).await?.ok_or_else(another_job)
     }
 
-    /// Cancels any job, and waits until it has written how it ended.
+    pub async fn start_import(
+        &self,
+        by: &str,
+        name: String,
+        options: ImportOptions,
+        file: Bytes,
+    ) -> Result<()> {
+        import::check(&options)?;
+        let name =
+            PathBuf::from(format!("{:.200}", name.rsplit(['/', '\\']).next().unwrap_or_default()));
+        let folder = tempfile::tempdir()?;
+        let is_gzipped = name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+        let path = folder.path().join(if is_gzipped { "upload.gz" } else { "upload" });
+        tokio::fs::write(&path, file).await?;
+        self.start_job(by, Job::Import { path, name, options }, folder).await
+    }
+
+    pub async fn start_fetch(&self, by: &str, order: FetchOrder) -> Result<()> {
+        self.start_job(by, Job::Fetch(order, self.0.settings.services.clone()), ()).await
+    }
+
+    pub async fn start_enriching(&self, by: &str, order: EnrichOrder) -> Result<()> {
+        let settings = &self.0.settings;
+        let tmdb_key =
+            order.tmdb_key.filter(|key| !key.trim().is_empty()).or(settings.tmdb_key.clone());
+        self.start_job(
+            by,
+            Job::Enrich(EnrichOrder { tmdb_key, ..order }, settings.services.clone()),
+            (),
+        )
+        .await
+    }
+
+    /// A zip of what `export` writes, in a file that goes when it is closed.
+    pub async fn export_zip(&self, format: ExportFormat) -> Result<File> {
+        let scratch = tempfile::tempdir()?;
+        let folder = scratch.path().join("reelgraph");
+        export::export(self.store(), folder.clone(), format).await?;
+        blocking(move || {
+            let mut zip = tempfile::tempfile()?;
+            Export { folder: &folder, format }.zip(&mut zip)?;
+            drop(scratch);
+            Ok(zip.rewind().map(|()| zip)?)
+        })
+        .await?
+    }
+
+    pub async fn back_up<Output: std::io::Write + Send + 'static>(
+        &self,
+        mut output: Output,
+    ) -> Result<Output> {
+        let store = self.store().clone();
+        aside(async move { Ok(store.back_up(&mut output).await.map(|()| output)?) }).await
+    }
+
+    /// In a file that goes when it is closed.
+    pub async fn backup_file(&self) -> Result<File> {
+        let mut file =
+            self.back_up(tempfile::tempfile_in(&self.0.settings.private_folder)?).await?;
+        Ok(file.rewind().map(|()| file)?)
+    }
+
+    pub async fn cancel_job(&self) -> Result<()> {
+        Ok(self.store().cancel_job("The job was cancelled before it began.").await?)
+    }
+
+    /// Cancels this process's job, and waits until it has written how it ended.
     pub(crate) async fn finish_jobs(&self) {
-        self.cancel_job();
-        drop(self.0.jobs.turn.lock().await);
+        self.0.jobs.closing.send_replace(true);
+        drop(self.0.jobs.running.write().await);
     }
 
-    async fn perform(&self, job: Job, turn: Turn, watch: Watch<'_>) -> Result<String> {
-        let (queue, stop) = (&self.0.jobs, self.0.jobs.stop.subscribe());
-        let listener = |event: Event| {
-            queue.hear(&event);
-            (watch.listener)(event);
+    async fn perform(&self, job: Job, lease: Lease, listener: Listener<'_>) -> Result<String> {
+        let (_running, mut closing) =
+            (self.0.jobs.running.read().await, self.0.jobs.closing.subscribe());
+        let cancel_on_closing = async {
+            _ = closing.wait_for(|&closing| closing).await;
+            lease.cancel();
+            std::future::pending().await
         };
-        let no_edits =
-            if job.writes_catalogue() { Some(self.0.catalogue_turn.lock().await) } else { None };
-        let watch = Watch { listener: &listener, stop: Some(&stop), ..watch };
-        let outcome = job.run(self.store(), &*self.0.settings.models, watch).await;
+        let outcome = tokio::select! {
+            outcome = lease.run(job, &*self.0.settings.models, listener) => outcome,
+            never = cancel_on_closing => never,
+        };
         // A job that failed may have done part of its work.
-        let followed = self.follow_changes().await.and(self.follow_lineup().await);
+        let followed = self.catch_up().await;
         let outcome = outcome.and_then(|summary| followed.map(|()| summary));
-        match &outcome {
-            Ok(summary) => tracing::info!("{summary}"),
-            Err(error) => tracing::warn!("{error}"),
-        }
-        let said = outcome.as_ref().map_or_else(ToString::to_string, Clone::clone);
-        let mut state = queue.state.lock();
-        *state = State { outcome: Some(said), ..State::default() };
-        drop((no_edits, turn));
+        worker::log(&outcome);
+        lease.end(Some(&outcome)).await;
         outcome
     }
 }

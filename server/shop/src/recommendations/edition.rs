@@ -4,19 +4,23 @@
 //! pages only filter that edition: they neither repeat nor skip.
 
 use std::{
+    collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
 
-use reelgraph_api::{AccountId, FilmId, List, Tuning};
+use parking_lot::Mutex;
+use reelgraph_api::{AccountId, FilmId, List, Reason, Tuning};
 use reelgraph_recommend::{Item, Ranked, Taste};
+use tokio::sync::OnceCell;
 
 use super::{
     arrangement::{self, FAVOURITES, Origin, Pick},
     history::{History, fingerprint},
 };
 use crate::{
-    Result, Shop, blocking,
+    Error, Result, Shop, blocking,
+    recent::Recent,
     training::{Serving, StoredList},
     view::View,
 };
@@ -25,9 +29,26 @@ use crate::{
 pub struct Standpoint {
     pub shopper: AccountId,
     pub view: Arc<View>,
-    pub history: History,
+    pub history: Arc<History>,
     pub tuning: Tuning,
+    basis: Basis,
 }
+
+/// The change log's last entry and the history's fingerprint, which together decide a reason.
+type Basis = (u64, u64);
+
+#[derive(Clone)]
+pub struct Dossier {
+    history: Arc<History>,
+    tuning: Tuning,
+    basis: Basis,
+}
+
+/// Each is dropped when its shopper writes.
+pub type Histories = Recent<AccountId, OnceCell<Dossier>, 1000>;
+
+/// Enough for the home page and the first page of the list.
+const REASONS_KEPT: usize = 64;
 
 pub struct Edition {
     pub number: u64,
@@ -37,6 +58,8 @@ pub struct Edition {
     /// The model behind it, and the taste that it was given.
     pub scored: Option<(Arc<Serving>, Taste)>,
     pub live: bool,
+    basis: Basis,
+    reasons: Mutex<HashMap<Item, Reason>>,
 }
 
 impl Standpoint {
@@ -46,6 +69,24 @@ impl Standpoint {
 }
 
 impl Edition {
+    pub fn known_reasons(&self, from: &Standpoint, picks: &[Pick]) -> Option<Vec<Reason>> {
+        let known = (from.basis == self.basis).then(|| self.reasons.lock())?;
+        picks.iter().map(|(film, _)| known.get(film).cloned()).collect()
+    }
+
+    pub fn keep_reasons(&self, from: &Standpoint, picks: &[Pick], reasons: &[Reason]) {
+        let mut known = self.reasons.lock();
+        let room =
+            if from.basis == self.basis { REASONS_KEPT.saturating_sub(known.len()) } else { 0 };
+        let new: Vec<_> = picks
+            .iter()
+            .zip(reasons)
+            .filter(|((film, _), _)| !known.contains_key(film))
+            .take(room)
+            .collect();
+        known.extend(new.into_iter().map(|(&(film, _), reason)| (film, reason.clone())));
+    }
+
     /// Every pick in its place, or `None` where its film has since been deleted.
     pub fn picks(&self, view: &View) -> Vec<Option<Pick>> {
         if Arc::ptr_eq(&self.films, &view.catalogue.film_ids) {
@@ -62,9 +103,27 @@ impl Edition {
 
 impl Shop {
     pub(crate) async fn standpoint(&self, shopper: &AccountId) -> Result<Arc<Standpoint>> {
-        let ((deeds, tuning), view) = (self.store().deeds_of(shopper).await?, self.view());
-        let history = History::of(deeds, &view.catalogue);
-        Ok(Arc::new(Standpoint { shopper: shopper.clone(), view, history, tuning }))
+        let view = self.view();
+        let read = async || {
+            let (deeds, tuning) = self.store().deeds_of(shopper).await?;
+            let history = Arc::new(History::of(deeds, &view.catalogue));
+            let taste = fingerprint(&Taste::new(None, history.ratings().collect()));
+            Ok::<_, Error>(Dossier { history, tuning, basis: (view.last_change, taste) })
+        };
+        // Only an embedded store's every write passes through this process. The cell is taken before
+        // the read, so a write meanwhile discards it.
+        let cell = if self.store().is_shared() {
+            Arc::default()
+        } else {
+            self.0.histories.get_or_default(shopper)
+        };
+        let mut dossier = cell.get_or_try_init(&read).await?.clone();
+        if dossier.basis.0 != view.last_change {
+            self.0.histories.forget(shopper);
+            dossier = read().await?;
+        }
+        let Dossier { history, tuning, basis } = dossier;
+        Ok(Arc::new(Standpoint { shopper: shopper.clone(), view, history, tuning, basis }))
     }
 
     /// The edition of that number if it is still kept, and otherwise the current one.
@@ -81,9 +140,7 @@ impl Shop {
         let models = self.serving().for_list(list);
         let mut hasher = DefaultHasher::new();
         let runs: Vec<_> = models.iter().map(|model| model.run).collect();
-        let taste = fingerprint(&Taste::new(None, from.history.ratings().collect()));
-        (runs, taste, from.tuning.discovery, from.view.last_change, from.view.epoch())
-            .hash(&mut hasher);
+        (runs, from.basis, from.tuning.discovery, from.view.epoch()).hash(&mut hasher);
         let number = hasher.finish();
         if let Some(edition) = kept(number) {
             return Ok(edition);
@@ -95,6 +152,8 @@ impl Shop {
             picks: Vec::new(),
             scored: None,
             live: false,
+            basis: from.basis,
+            reasons: Mutex::default(),
         };
         let mut ranking = Vec::new();
         for model in models {

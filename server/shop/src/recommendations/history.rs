@@ -68,10 +68,10 @@ impl History {
     }
 
     /// What models go by. A film that is wishlisted or bought counts as liked, unless its rating
-    /// says otherwise or the shopper has dismissed it.
+    /// says otherwise, or it is only wishlisted and the shopper has dismissed it.
     pub fn ratings(&self) -> impl Iterator<Item = Interaction> {
         self.0.iter().filter(|(_, dealings)| !dealings.ignored).filter_map(|(&item, dealings)| {
-            let wanted = (dealings.bought || dealings.wished) && !dealings.dismissed;
+            let wanted = dealings.bought || dealings.wished && !dealings.dismissed;
             let value = dealings
                 .stars
                 .map(|stars| f64::from(stars) as f32)

@@ -16,7 +16,7 @@ use reelgraph_recommend::Item;
 use self::arrangement::{Origin, Pick};
 pub use self::{
     arrangement::Kin,
-    edition::{Edition, Standpoint},
+    edition::{Edition, Histories, Standpoint},
     history::{History, fingerprint},
 };
 use crate::{Error, Result, Shop, blocking, paging::page_of};
@@ -106,14 +106,18 @@ impl Shop {
     }
 
     pub async fn tuning(&self, shopper: &AccountId) -> Result<Tuning> {
-        Ok(self.store().deeds_of(shopper).await?.1)
+        Ok(self.standpoint(shopper).await?.tuning)
     }
 
     pub async fn tune(&self, shopper: &AccountId, tuning: Tuning) -> Result<()> {
         if !(-2..=2).contains(&tuning.discovery) {
             return Err(Error::in_field(Code::Invalid, "discovery", "must be from -2 to 2"));
         }
-        Ok(self.store().set_tuning(shopper, tuning).await?)
+        let account = shopper.clone();
+        self.change_deeds(shopper.clone(), |store| async move {
+            store.set_tuning(&account, tuning).await
+        })
+        .await
     }
 }
 
@@ -122,16 +126,23 @@ async fn show(
     edition: Arc<Edition>,
     picks: Vec<Pick>,
 ) -> Result<Vec<Recommendation>> {
-    blocking(move || {
-        let explained = picks.iter().zip(reasons::explain(&from, &edition, &picks));
-        explained
-            .map(|(&(film, _), explained)| Recommendation {
-                film: from.view.show(film),
-                reason: explained.reason,
+    let reasons = match edition.known_reasons(&from, &picks) {
+        Some(known) => known,
+        None => {
+            let (from, picks) = (from.clone(), picks.clone());
+            blocking(move || {
+                let explained = reasons::explain(&from, &edition, &picks);
+                let reasons: Vec<_> =
+                    explained.into_iter().map(|explained| explained.reason).collect();
+                edition.keep_reasons(&from, &picks, &reasons);
+                reasons
             })
-            .collect()
-    })
-    .await
+            .await?
+        }
+    };
+    let shown =
+        |(&(film, _), reason): (&Pick, _)| Recommendation { film: from.view.show(film), reason };
+    Ok(picks.iter().zip(reasons).map(shown).collect())
 }
 
 /// Whom the dashboard counts a pick for.

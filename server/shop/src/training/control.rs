@@ -1,14 +1,17 @@
-//! The admin's hand on training, and the schedule.
+//! The admin's hand on training.
 
 use std::sync::Arc;
 
-use reelgraph_api::{Code, Lineup, Schedule, Training, TrainingOrder};
+use reelgraph_api::{Activity, Code, Lineup, Run, Schedule, Training, TrainingOrder};
 use reelgraph_store::Lineups;
 
-use super::{Ensemble, lineup::with_run, runs};
-use crate::{Error, Result, Shop, jobs::Job, now};
+use super::{Ensemble, lineup::with_run, runs, schedule::DAILY};
+use crate::{
+    Error, Result, Shop,
+    jobs::{Job, Progress},
+    now, uninterrupted,
+};
 
-const DAILY: Schedule = Schedule { every_hours: Some(24) };
 const SHOWN_RUNS: usize = 50;
 
 impl Shop {
@@ -23,12 +26,28 @@ impl Shop {
         if held.lineup != lineup {
             *self.0.ensemble.write() =
                 Arc::new(held.changed_to(lineup, self.store(), &self.0.settings.models).await?);
+            // Each edition holds on to the model that made it.
+            self.0.editions.clear();
         }
         Ok(())
     }
 
     pub async fn training(&self) -> Result<Training> {
-        let (store, (activity, events, outcome)) = (self.store(), self.0.jobs.report());
+        let store = self.store();
+        let (job, outcome) = store.job().await?;
+        if job.is_none() && store.is_shared() {
+            // What a worker has just published must be serving by the time that this says so.
+            self.catch_up().await?;
+        }
+        let Progress { step, done, total, events } = match &job {
+            Some(job) if job.holder.is_none() => {
+                Progress { step: "Waiting for a worker".to_owned(), ..Progress::default() }
+            }
+            job => job
+                .as_ref()
+                .and_then(|job| serde_json::from_str(&job.progress).ok())
+                .unwrap_or_default(),
+        };
         let (Lineups { current, previous }, mut runs) =
             (store.lineups().await?, store.runs().await?);
         runs.truncate(SHOWN_RUNS);
@@ -43,49 +62,66 @@ impl Shop {
             lineup: current,
             previous,
             schedule: store.schedule().await?.unwrap_or(DAILY),
-            activity,
-            outcome,
+            outcome: outcome.filter(|_| job.is_none()),
+            activity: job.map(|job| Activity { job: job.name, step, done, total }),
             runs,
         })
     }
 
-    pub fn start_training(&self, by: &str, order: TrainingOrder) -> Result<()> {
+    pub async fn start_training(&self, by: &str, order: TrainingOrder) -> Result<()> {
         runs::check(&order, &*self.0.settings.models)?;
-        self.start_job(by, Job::Train { order, only_if_changed: false })
+        self.start_job(by, Job::Train { order, only_if_changed: false }, ()).await
     }
 
     /// The run fills "For you", and any other place that is its model's.
     pub async fn publish(&self, number: u64) -> Result<Lineup> {
-        let _no_job = self.0.jobs.try_turn()?;
-        let run = (self.store().runs().await?.into_iter().find(|run| run.number == number))
-            .ok_or_else(|| Error::refused(Code::NotFound, "there is no such run"))?;
-        if !run.kept {
-            return Err(Error::refused(
-                Code::Conflict,
-                "this run has no stored weights; train again",
-            ));
-        }
-        self.switch_to(with_run(self.store().lineups().await?.current, &run, true)).await
+        self.switch(move |lineups, runs| match runs.iter().find(|run| run.number == number) {
+            None => Err(Error::refused(Code::NotFound, "there is no such run")),
+            Some(run) if !run.kept => {
+                Err(Error::refused(Code::Conflict, "this run has no stored weights; train again"))
+            }
+            Some(run) => Ok(with_run(lineups.current, run, true)),
+        })
+        .await
     }
 
     /// Rolling back twice returns to where it began.
     pub async fn roll_back(&self) -> Result<Lineup> {
-        let _no_job = self.0.jobs.try_turn()?;
-        let previous = self.store().lineups().await?.previous;
-        self.switch_to(
-            previous.ok_or_else(|| Error::refused(Code::Conflict, "nothing served before this"))?,
-        )
+        self.switch(|lineups, _| {
+            lineups
+                .previous
+                .ok_or_else(|| Error::refused(Code::Conflict, "nothing served before this"))
+        })
         .await
     }
 
-    async fn switch_to(&self, lineup: Lineup) -> Result<Lineup> {
-        let before = self.store().lineups().await?.current;
-        if lineup != before {
-            let previous = before.for_you.map(|_| before);
-            self.store().set_lineups(Lineups { current: lineup, previous }).await?;
-            self.follow_lineup().await?;
-        }
-        Ok(lineup)
+    async fn switch(
+        &self,
+        choose: impl FnOnce(Lineups, &[Run]) -> Result<Lineup> + Send + 'static,
+    ) -> Result<Lineup> {
+        let shop = self.clone();
+        uninterrupted(async move {
+            let (store, no_job) =
+                (shop.store(), shop.keep_jobs_out("publishing", "an admin").await?);
+            let switched = async {
+                let lineups = store.lineups().await?;
+                let (before, lineup) = (lineups.current, choose(lineups, &store.runs().await?)?);
+                if lineup != before {
+                    store
+                        .set_lineups(Lineups {
+                            current: lineup,
+                            previous: before.for_you.map(|_| before),
+                        })
+                        .await?;
+                    shop.follow_lineup().await?;
+                }
+                Ok(lineup)
+            };
+            let switched = switched.await;
+            no_job.end(None).await;
+            switched
+        })
+        .await
     }
 
     pub async fn set_schedule(&self, schedule: Schedule) -> Result<()> {
@@ -97,26 +133,5 @@ impl Shop {
             ));
         }
         Ok(self.store().set_schedule(schedule).await?)
-    }
-
-    /// Starts training if the schedule says so. A store with no model yet trains once it has a like.
-    pub(crate) async fn train_if_due(&self) -> Result<()> {
-        let Some(hours) = self.store().schedule().await?.unwrap_or(DAILY).every_hours else {
-            return Ok(());
-        };
-        let last_run = self.store().runs().await?.first().map(|run| run.started_at);
-        let last_look = last_run.max(*self.0.schedule_looked_at.lock());
-        let due = match last_run {
-            Some(_) => last_look.is_none_or(|last| now() - last >= i64::from(hours) * 3600),
-            None => self.view().has_likes(),
-        };
-        let job = Job::Train {
-            order: TrainingOrder::default(),
-            only_if_changed: self.serving().is_whole(),
-        };
-        if due && self.start_job("the schedule", job).is_ok() {
-            *self.0.schedule_looked_at.lock() = Some(now());
-        }
-        Ok(())
     }
 }

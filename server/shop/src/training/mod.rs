@@ -3,6 +3,7 @@
 mod control;
 mod lineup;
 mod runs;
+mod schedule;
 mod serving;
 mod snapshot;
 
@@ -17,6 +18,7 @@ pub use self::snapshot::{Snapshot, StoredList};
 pub(crate) use self::{
     lineup::mend,
     runs::train,
+    schedule::Scheduler,
     serving::{Ensemble, Serving},
 };
 use crate::jobs::Listener;

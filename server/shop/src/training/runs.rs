@@ -41,7 +41,7 @@ pub(super) fn check(order: &TrainingOrder, models: &dyn Models) -> Result<()> {
 
 /// Trains each model in turn, and publishes those that pass. A failure stops none of the others.
 /// With `only_if_changed`, a model that was last trained on the same data is passed over.
-pub async fn train(
+pub(crate) async fn train(
     store: &Store,
     models: &dyn Models,
     order: TrainingOrder,

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Error, Result,
     catalogue::Catalogue,
+    jobs::tmdb_findings,
     recommendations::{History, fingerprint},
     unique,
 };
@@ -80,7 +81,13 @@ impl Snapshot {
             ratings: snapshot.feedback.interactions().count(),
             edges: snapshot.graph.facts().count(),
         };
-        for film in catalogue.films.into_iter().filter(|_| with_films) {
+        let from_tmdb = if with_films { tmdb_findings(store).await? } else { HashMap::new() };
+        for mut film in catalogue.films.into_iter().filter(|_| with_films) {
+            // TMDB's terms forbid training on what it gives.
+            if let Some(answer) = from_tmdb.get(&film.id) {
+                film.summary.take_if(|summary| answer.finding.summary.as_ref() == Some(summary));
+                film.poster.take_if(|poster| answer.finding.poster.as_ref() == Some(poster));
+            }
             let poster = match &film.poster {
                 Some(digest) => store.image(digest).await?.map(|image| image.bytes),
                 None => None,

@@ -23,9 +23,8 @@ use surrealdb_types::{RecordIdKey, Value, vars};
 use crate::{
     Edit, Error, Result, Store,
     edits::statements,
-    engine::Pending,
+    engine::{Embedded, Engine, Pending},
     records::{id, rows},
-    schema::DEFINE_DATABASE,
 };
 
 const MOST_ROWS: usize = 1000;
@@ -33,7 +32,9 @@ const MOST_RESULT_BYTES: usize = 4 << 20;
 /// A join or path that holds more rows than this on its way is stopped.
 const MOST_WORKING_ROWS: usize = 200_000;
 
-pub struct Sandbox(Store);
+const WRITE_BUFFER_BYTES: usize = 32 << 20;
+
+pub struct Sandbox(Store, Arc<Embedded>);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Answer {
@@ -68,16 +69,15 @@ impl Sandbox {
                 .fold(ConfigMap::empty(), |config, key| {
                     config.with_key_value(key, MOST_WORKING_ROWS.to_string())
                 });
-            let store = Store::start(Datastore::builder().with_auth(true), config, folder).await?;
+            let builder = Datastore::builder().with_auth(true);
+            let engine =
+                Arc::new(Embedded::start(builder, config, folder, WRITE_BUFFER_BYTES).await?);
+            let store = Store(Engine::Embedded(engine.clone()));
+            store.define_database().await?;
             let tables =
                 "DEFINE TABLE IF NOT EXISTS _journal; DEFINE TABLE IF NOT EXISTS _relation;";
-            store
-                .run(
-                    &format!("{DEFINE_DATABASE} {tables} {}", define_table("film", false)),
-                    vars! {},
-                )
-                .await?;
-            Ok(Self(store))
+            store.run(&format!("{tables} {}", define_table("film", false)), vars! {}).await?;
+            Ok(Self(store, engine))
         })
     }
 
@@ -101,7 +101,7 @@ impl Sandbox {
                 Ok(parsed) => parsed,
                 Err(problem) => return Ok(Err(problem)),
             };
-            let (engine, owner) = (&self.0.engine, &self.0.session);
+            let (engine, owner) = (&self.1.datastore, &self.1.owner);
             let kind = if writes { TransactionType::Write } else { TransactionType::Read };
             let transaction = Arc::new(engine.transaction(kind).await.map_err(Error::database)?);
             let guest = Session::for_record(
@@ -135,7 +135,7 @@ impl Sandbox {
     /// Also says whether the query writes. The engine would let a forbidden write pass in silence.
     fn parse(&self, query: &GraphQuery) -> Result<(LogicalPlan, bool), Problem> {
         let (capabilities, config) =
-            (self.0.engine.get_capabilities(), self.0.engine.parser_config());
+            (self.1.datastore.get_capabilities(), self.1.datastore.parser_config());
         let plan = match query.language {
             QueryLanguage::Gql => {
                 gql::parse_with_capabilities(&query.query, &capabilities, &config)

@@ -1,6 +1,7 @@
 //! What only an admin may do.
 
 mod accounts;
+mod data;
 mod films;
 mod graph;
 mod queries;
@@ -9,7 +10,14 @@ mod training;
 use super::Routes;
 
 pub fn routes() -> Routes {
-    [accounts::routes(), films::routes(), graph::routes(), queries::routes(), training::routes()]
-        .into_iter()
-        .fold(Routes::new(), Routes::merge)
+    [
+        accounts::routes(),
+        data::routes(),
+        films::routes(),
+        graph::routes(),
+        queries::routes(),
+        training::routes(),
+    ]
+    .into_iter()
+    .fold(Routes::new(), Routes::merge)
 }

@@ -41,7 +41,7 @@ async fn start_training(
     Admin(admin): Admin,
     Body(order): Body<TrainingOrder>,
 ) -> Reply<StatusCode> {
-    shop.start_training(&admin.account.username, order)?;
+    shop.start_training(&admin.account.username, order).await?;
     Ok(StatusCode::ACCEPTED)
 }
 
@@ -51,7 +51,7 @@ async fn start_training(
     responses((status = NO_CONTENT)),
 )]
 async fn cancel_job(State(shop): State<Shop>, _: Admin) -> Reply<StatusCode> {
-    shop.cancel_job();
+    shop.cancel_job().await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -13,6 +13,8 @@ pub struct AdminsEdits {
     /// For each edited field of a film, what it held before the first edit and after the last.
     fields: HashMap<FilmId, HashMap<String, [Value; 2]>>,
     deleted_films: HashSet<FilmId>,
+    /// For each edited node, its name before the first edit and after the last.
+    nodes: HashMap<NodeId, [Option<String>; 2]>,
     deleted_edges: HashSet<(FilmId, Relation, NodeId)>,
 }
 
@@ -46,7 +48,10 @@ impl AdminsEdits {
             Edit::Edge { film, relation, node, .. } => {
                 self.deleted_edges.remove(&(film, relation, node));
             }
-            Edit::Node { .. } | Edit::Relation { .. } => {}
+            Edit::Node { id, before, after, .. } => {
+                self.nodes.entry(id).or_insert([before, None])[1] = after
+            }
+            Edit::Relation { .. } => {}
         }
     }
 
@@ -54,9 +59,14 @@ impl AdminsEdits {
         self.deleted_films.contains(film)
     }
 
+    pub fn touched_node(&self, node: &NodeId) -> bool {
+        self.nodes.get(node).is_some_and(|[first, last]| first != last)
+    }
+
     pub fn deleted_edge(&self, film: &FilmId, relation: &Relation, node: &NodeId) -> bool {
         self.deleted_film(film)
-            || self.deleted_edges.contains(&(film.clone(), relation.clone(), node.clone()))
+            || !self.deleted_edges.is_empty()
+                && self.deleted_edges.contains(&(film.clone(), relation.clone(), node.clone()))
     }
 
     /// `film`, with each edited field as the admin left it.

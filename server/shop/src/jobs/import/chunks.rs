@@ -1,32 +1,55 @@
 //! Runs a large write as many small transactions.
 
-use std::collections::VecDeque;
+use reelgraph_store::Store;
+use tokio::task::JoinSet;
 
-use crate::{Error, Result, jobs::OnProgress};
+use crate::{Error, Result, jobs::Watch};
 
 /// Records to a transaction. Larger ones gain no speed, and hold more memory.
 pub const CHUNK: usize = 2000;
 /// A second write runs while the first waits for the disk. More would crowd out shoppers.
 const WRITES_AT_ONCE: usize = 2;
 
-/// Each of `writes` comes with its number of records, and `total` is their sum.
-pub async fn write_all<Write>(
-    step: &str,
+pub struct Chunks<'a> {
+    step: &'a str,
+    done: usize,
     total: usize,
-    writes: impl Iterator<Item = (usize, Write)>,
-    progress: OnProgress<'_>,
-) -> Result<()>
-where
-    Write: Future<Output = reelgraph_store::Result<()>> + Send + 'static,
-{
-    let mut started = writes.map(|(records, write)| (records, tokio::spawn(write)));
-    let mut running: VecDeque<_> = started.by_ref().take(WRITES_AT_ONCE).collect();
-    let mut done = 0;
-    while let Some((records, task)) = running.pop_front() {
-        task.await.map_err(Error::fault)??;
-        running.extend(started.next());
-        done += records;
-        progress(step, done, total);
+    store: &'a Store,
+    watch: Watch<'a>,
+    /// Each gives its number of records.
+    running: JoinSet<reelgraph_store::Result<usize>>,
+}
+
+impl<'a> Chunks<'a> {
+    pub fn new(step: &'a str, total: usize, store: &'a Store, watch: Watch<'a>) -> Self {
+        Self { step, done: 0, total, store, watch, running: JoinSet::new() }
     }
-    Ok(())
+
+    pub async fn write<Write>(
+        &mut self,
+        records: usize,
+        write: impl FnOnce(Store) -> Write,
+    ) -> Result<()>
+    where
+        Write: Future<Output = reelgraph_store::Result<()>> + Send + 'static,
+    {
+        self.wait_until_at_most(WRITES_AT_ONCE - 1).await?;
+        let write = write(self.store.clone());
+        self.running.spawn(async move { write.await.map(|()| records) });
+        Ok(())
+    }
+
+    pub async fn finish(mut self) -> Result<()> {
+        self.wait_until_at_most(0).await
+    }
+
+    async fn wait_until_at_most(&mut self, running: usize) -> Result<()> {
+        while self.running.len() > running
+            && let Some(written) = self.running.join_next().await
+        {
+            self.done += written.map_err(Error::fault)??;
+            self.watch.step(self.step, self.done, self.total);
+        }
+        Ok(())
+    }
 }

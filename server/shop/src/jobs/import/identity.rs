@@ -1,85 +1,87 @@
-//! Tells an update of what the store has from other data under the same ids, before anything is
-//! written. Mixing the two could not be undone.
+//! Tells an earlier import's raters from other people with the same ids, before anything is
+//! written. Every data set numbers its raters from 1, and mixing two could not be undone.
 
 use std::collections::HashSet;
 
+use reelgraph_import::catalogue::Catalogue;
 use reelgraph_store::{Source, Store};
+use sha2::{Digest, Sha256};
 
 use super::{Import, ratings::rater_id};
-use crate::{Error, Result, catalogue::Catalogue, search::significant_words};
+use crate::{Error, Result};
 
 const SAMPLED_RATERS: usize = 25;
 /// Fewer ratings than this may agree with those of a folder of another name by chance.
 const CONVINCING_RATINGS: usize = 20;
 
-impl Import {
-    /// Releases retitle a few films, so only a majority of strangers means another catalogue.
-    pub(super) fn check_films(&self, before: &Catalogue) -> Result<()> {
-        let words = |title: &String, others: &[String]| -> HashSet<String> {
-            others.iter().chain([title]).flat_map(|title| significant_words(title)).collect()
+/// The source that these files belong to. It is unfinished only if an earlier try left it so.
+pub async fn source(files: &Catalogue, import: &Import, store: &Store) -> Result<Source> {
+    let (mut sources, digest) = (store.sources().await?, digest(files));
+    sources.sort_by_key(|source| (source.ratings_digest != digest, source.name != import.source));
+    let by_name_alone = import.source_is_given || files.ratings.is_empty();
+    for source in sources {
+        let same_name = source.name == import.source;
+        let is_theirs = match by_name_alone {
+            true => same_name,
+            false => {
+                let (stored, agreeing) = compare_raters(files, store, &source).await?;
+                let agree = 2 * agreeing >= stored;
+                if same_name && !agree {
+                    return Err(Error::Fault(format!(
+                        "the raters in these files do not seem to be those imported earlier as {0}. If they are other \
+                         people, rename the folder or file; if not, give {0} as the source option",
+                        source.name
+                    )));
+                }
+                same_name
+                    || source.ratings_digest == digest
+                    || agree && agreeing >= CONVINCING_RATINGS
+            }
         };
-        let shared: Vec<_> = (self.files.films.iter())
-            .filter_map(|(&movie, new)| {
-                Some((movie, new, before.film(before.find_film(&self.film_id(movie))?)))
-            })
-            .collect();
-        let strangers: Vec<_> = (shared.iter())
-            .filter(|(_, new, old)| {
-                new.title != old.title
-                    && words(&new.title, &new.alternative_titles)
-                        .is_disjoint(&words(&old.title, &old.alternative_titles))
-            })
-            .collect();
-        match strangers.first().filter(|_| 2 * strangers.len() > shared.len()) {
-            None => Ok(()),
-            Some((movie, new, old)) => Err(Error::Fault(format!(
-                "movieId {movie} is {:?} in these files, but {:?} in the store. Give new films ids that the store \
-                 does not use; to retitle a film, keep its old title in brackets",
-                new.title, old.title
-            ))),
+        if is_theirs {
+            return Ok(if files.ratings.is_empty() {
+                source
+            } else {
+                Source { ratings_digest: digest, ..source }
+            });
         }
     }
+    Ok(Source { name: import.source.clone(), ratings_digest: digest, finished: true })
+}
 
-    /// The earlier import whose raters these are, if any. Every data set numbers its raters from 1.
-    pub(super) async fn earlier_source(
-        &self,
-        store: &Store,
-        digest: &str,
-    ) -> Result<Option<Source>> {
-        let mut sources = store.sources().await?;
-        sources.sort_by_key(|source| (source.ratings_digest != digest, source.name != self.source));
-        for source in sources {
-            let (stored, agreeing) = self.compare_raters(store, &source).await?;
-            let (same_name, agree) = (source.name == self.source, 2 * agreeing >= stored);
-            if same_name && !agree {
-                return Err(Error::Fault(format!(
-                    "the raters in these files are not those imported earlier from a folder named {}. If they are \
-                     other people, rename the folder; if not, include their earlier ratings",
-                    source.name
-                )));
-            }
-            let same_ratings = source.ratings_digest == digest && !self.files.ratings.is_empty();
-            if same_name || same_ratings || agree && agreeing >= CONVINCING_RATINGS {
-                return Ok(Some(source));
-            }
+/// How many ratings some of these raters have under `source`, and how many of them the files have
+/// too, for the same film and time.
+async fn compare_raters(
+    files: &Catalogue,
+    store: &Store,
+    source: &Source,
+) -> Result<(usize, usize)> {
+    let by_rater: Vec<_> =
+        files.ratings.chunk_by(|a, b| a.rater == b.rater).take(SAMPLED_RATERS).collect();
+    let (mut stored, mut agreeing) = (0, 0);
+    for ratings in by_rater {
+        let in_files: HashSet<_> = ratings
+            .iter()
+            .map(|rating| (&files.films[rating.film as usize].id, i64::from(rating.time)))
+            .collect();
+        for rating in store
+            .ratings_of(&rater_id(&source.name, &files.raters[ratings[0].rater as usize]))
+            .await?
+        {
+            stored += 1;
+            agreeing += usize::from(in_files.contains(&(&rating.film, rating.at)));
         }
-        Ok(None)
     }
+    Ok((stored, agreeing))
+}
 
-    /// How many ratings some of these raters have under `source`, and how many of them the files
-    /// have too, for the same film and time.
-    async fn compare_raters(&self, store: &Store, source: &Source) -> Result<(usize, usize)> {
-        let by_rater: Vec<_> =
-            self.files.ratings.chunk_by(|a, b| a.user == b.user).take(SAMPLED_RATERS).collect();
-        let (mut stored, mut agreeing) = (0, 0);
-        for ratings in by_rater {
-            let in_files: HashSet<_> =
-                ratings.iter().map(|rating| (self.film_id(rating.movie), rating.time)).collect();
-            for rating in store.ratings_of(&rater_id(&source.name, ratings[0].user)).await? {
-                stored += 1;
-                agreeing += usize::from(in_files.contains(&(rating.film, rating.at)));
-            }
-        }
-        Ok((stored, agreeing))
+fn digest(files: &Catalogue) -> String {
+    let mut digest = Sha256::new();
+    for rating in &files.ratings {
+        digest.update(&files.raters[rating.rater as usize]);
+        digest.update([0, rating.stars.halves()]);
+        digest.update(files.films[rating.film as usize].id.as_str());
+        digest.update(rating.time.to_le_bytes());
     }
+    format!("{:x}", digest.finalize())
 }

@@ -1,59 +1,38 @@
-//! Writes a catalogue that has been read and checked into the store.
+//! Reads a catalogue, works out what is new in it, and writes that.
 
 mod admins_edits;
 mod chunks;
-mod films;
-mod graph;
 mod identity;
+mod plan;
 mod ratings;
+mod report;
+mod writing;
 
-use std::{fmt, path::Path};
+use std::path::{Path, PathBuf};
 
-use reelgraph_api::FilmId;
+use reelgraph_api::{Code, DataSet, FetchOrder, ImportOptions};
 use reelgraph_import::{
-    movielens::{self, MovieId},
+    self as files, catalogue, ids,
+    services::{Addresses, grouplens},
     starter,
 };
-use reelgraph_store::{Change, Effect, Source, Store};
+use reelgraph_store::Store;
 
-use self::admins_edits::AdminsEdits;
-use super::OnProgress;
-use crate::{Error, Result, catalogue::Catalogue, now, unique};
+use self::plan::Plan;
+use super::Watch;
+use crate::{Error, Result, blocking, catalogue::Catalogue};
 
 /// No folder's name becomes this, as a slug has no underscore.
-const STARTER_SOURCE: &str = "starter_catalogue";
+pub const STARTER_SOURCE: &str = "starter_catalogue";
 const MIXED_WITH_DEMO: &str = "This store also holds the demo's films and simulated shoppers. \
                                For a real store, use a new data folder.";
 
-pub struct Import {
-    source: String,
-    /// MovieLens numbers a film alike in every release, so all folders share one prefix.
-    film_prefix: &'static str,
-    files: movielens::Catalogue,
-}
-
-pub struct ImportReport {
-    films: usize,
-    new_films: usize,
-    changed_films: usize,
-    new_edges: usize,
-    ratings: usize,
-    raters: usize,
-    images: usize,
-    notes: Vec<String>,
-}
-
-impl fmt::Display for ImportReport {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { films, new_films, changed_films, new_edges, ratings, raters, images, notes } =
-            self;
-        write!(
-            formatter,
-            "Imported {films} films ({new_films} new, {changed_films} changed), {new_edges} new facts, \
-             {images} images, and {ratings} ratings by {raters} raters."
-        )?;
-        notes.iter().try_for_each(|note| write!(formatter, "\n{note}"))
-    }
+pub(super) struct Import {
+    /// Its raters' ids start with this, unless they turn out to be those of an earlier import.
+    pub source: String,
+    /// The owner has said so, and the raters need no comparing.
+    pub source_is_given: bool,
+    pub dry_run: bool,
 }
 
 /// The names of imports that were cut short.
@@ -71,84 +50,99 @@ pub async fn holds_starter(store: &Store) -> Result<bool> {
     Ok(store.sources().await?.iter().any(|source| source.name == STARTER_SOURCE))
 }
 
+/// Whether the store is empty, or was cut short while loading the starter catalogue.
+pub async fn needs_starter(store: &Store) -> Result<bool> {
+    Ok(match &store.sources().await?[..] {
+        [] => store.last_change().await? == 0,
+        [only] => only.name == STARTER_SOURCE && !only.finished,
+        _ => false,
+    })
+}
+
+pub(super) fn check(options: &ImportOptions) -> Result<()> {
+    if options.rating_scale == Some(0) {
+        return Err(Error::in_field(Code::Invalid, "rating_scale", "must be from 1 to 255"));
+    }
+    match options.source.as_deref().map(ids::slug).is_some_and(|source| source.is_empty()) {
+        true => Err(Error::in_field(Code::Invalid, "source", "must have a letter or digit")),
+        false => Ok(()),
+    }
+}
+
+pub(super) async fn starter(store: &Store, watch: Watch<'_>) -> Result<String> {
+    let import =
+        Import { source: STARTER_SOURCE.to_owned(), source_is_given: true, dry_run: false };
+    import.run(store, |_| starter::catalogue(), watch).await
+}
+
+pub(super) async fn files(
+    store: &Store,
+    path: PathBuf,
+    name: PathBuf,
+    options: ImportOptions,
+    watch: Watch<'_>,
+) -> Result<String> {
+    check(&options)?;
+    let own_name = if path.is_dir() { path.file_name() } else { name.file_prefix() };
+    let source = ids::slug(
+        &options.source.clone().unwrap_or(own_name.unwrap_or_default().display().to_string()),
+    );
+    let source = if source.is_empty() { "import".to_owned() } else { source };
+    let import =
+        Import { source, source_is_given: options.source.is_some(), dry_run: options.dry_run };
+    import.run(store, move |stock| catalogue::read(&path, &name, stock, &options), watch).await
+}
+
+pub(super) async fn fetched(
+    store: &Store,
+    order: FetchOrder,
+    addresses: Addresses,
+    watch: Watch<'_>,
+) -> Result<String> {
+    let FetchOrder { data_set, dry_run } = order;
+    watch.say(&format!("Downloading {}.zip", data_set.stem()));
+    let downloads = blocking(move || {
+        let folder = tempfile::tempdir()?;
+        let download = |data_set| grouplens::download(&addresses, data_set, folder.path());
+        // MovieLens 1M has no IMDb or TMDB ids, and `enrich` needs them.
+        let links = (data_set == DataSet::MovieLens1M).then(|| download(DataSet::MovieLensSmall));
+        Ok::<_, Error>((download(data_set)?, links.transpose()?, folder))
+    });
+    let (zip, links, _folder) = watch.unless_cancelled(downloads).await??;
+    let read = move |stock: &Catalogue| {
+        let name = Path::new(zip.file_name().unwrap_or_default());
+        catalogue::read_with_links(&zip, name, links.as_deref(), stock, &ImportOptions::default())
+    };
+    Import { source: data_set.stem().to_owned(), source_is_given: false, dry_run }
+        .run(store, read, watch)
+        .await
+}
+
 impl Import {
-    /// Reads and checks every file, and writes nothing.
-    pub fn read_folder(folder: &Path) -> Result<Self> {
-        let files = movielens::read(folder).map_err(Error::fault)?;
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self { source: unique::slug(&name), film_prefix: "ml", files })
-    }
-
-    /// The starter catalogue, if the store is empty or was cut short while loading it.
-    pub async fn starter_for(store: &Store) -> Result<Option<Self>> {
-        if !store
-            .sources()
-            .await?
-            .iter()
-            .all(|source| source.name == STARTER_SOURCE && !source.finished)
-        {
-            return Ok(None);
-        }
-        let files = starter::catalogue().map_err(Error::fault)?;
-        Ok(Some(Self { source: STARTER_SOURCE.to_owned(), film_prefix: "st", files }))
-    }
-
     /// Adds and updates. It never deletes, and never reverses what an admin did.
-    pub async fn write(&self, store: &Store, progress: OnProgress<'_>) -> Result<ImportReport> {
-        let (before, digest) =
-            (Catalogue::load(store).await?, ratings::digest(&self.files.ratings));
-        self.check_films(&before)?;
-        let known = self.earlier_source(store, &digest).await?;
-        let ratings_stand =
-            known.as_ref().is_some_and(|known| known.finished && known.ratings_digest == digest);
-        let name = known.as_ref().map_or(&self.source, |known| &known.name).clone();
-        let mut source = Source { name, ratings_digest: digest, finished: false };
-        store.put_source(&source, None).await?;
-
-        let edits = AdminsEdits::load(store).await?;
-        let films = self.write_films(store, &before, &edits, progress).await?;
-        let new_edges = self.write_graph(store, &before, &edits, progress).await?;
-
-        let mut raters: Vec<u32> = self.files.ratings.iter().map(|rating| rating.user).collect();
-        raters.dedup();
-        if !ratings_stand {
-            self.write_ratings(store, &source.name, &raters, known.is_none(), progress).await?;
+    pub(super) async fn run(
+        self,
+        store: &Store,
+        read: impl FnOnce(&Catalogue) -> Result<catalogue::Catalogue, files::Error> + Send + 'static,
+        watch: Watch<'_>,
+    ) -> Result<String> {
+        if !self.dry_run {
+            store.lock_catalogue().await?;
         }
-
-        source.finished = true;
-        let summary = format!("Imported {}", source.name);
-        let change = Change {
-            at: now(),
-            by: "the command line".to_owned(),
-            summary,
-            effect: Effect::Reload,
-            shown: Default::default(),
-            undone_by: None,
+        watch.say("Reading");
+        let planned = async {
+            let before = Catalogue::load(store).await?;
+            let (files, before) = blocking(move || (read(&before), before)).await?;
+            Plan::of(files?, &before, &self, store).await
         };
-        store.put_source(&source, Some(change)).await?;
-        let mut notes = Vec::new();
-        if !self.files.unused_columns.is_empty() {
-            notes.push(format!(
-                "These columns of the movies file were not used: {}.",
-                self.files.unused_columns.join(", ")
-            ));
-        }
+        let mut plan = watch.unless_cancelled(planned).await?;
         if self.source != STARTER_SOURCE && holds_starter(store).await? {
-            notes.push(MIXED_WITH_DEMO.to_owned());
+            plan.files.notes.push(MIXED_WITH_DEMO.to_owned());
         }
-        Ok(ImportReport {
-            films: self.files.films.len(),
-            new_films: films.new,
-            changed_films: films.changed,
-            new_edges,
-            ratings: self.files.ratings.len(),
-            raters: raters.len(),
-            images: films.images,
-            notes,
-        })
-    }
-
-    fn film_id(&self, movie: MovieId) -> FilmId {
-        format!("{}{movie}", self.film_prefix).into()
+        let report = plan.report(self.dry_run);
+        if !self.dry_run {
+            plan.write(store, watch).await?;
+        }
+        Ok(report)
     }
 }

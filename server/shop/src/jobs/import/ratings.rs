@@ -1,61 +1,86 @@
-//! Ratings, and an account that cannot sign in for each rater.
+//! Which of the files' ratings are news, and the account that each rater gets.
+
+use std::collections::{HashMap, HashSet};
 
 use reelgraph_api::AccountId;
-use reelgraph_import::movielens::Rating;
-use reelgraph_store::{RatingRecord, Store};
-use sha2::{Digest, Sha256};
+use reelgraph_import::{catalogue::Catalogue, ids};
+use reelgraph_store::Store;
 
-use super::{
-    Import,
-    chunks::{CHUNK, write_all},
-};
-use crate::{Result, jobs::OnProgress, now};
+use crate::{Result, accounts::is_imported};
 
-impl Import {
-    pub(super) async fn write_ratings(
-        &self,
-        store: &Store,
-        source: &str,
-        raters: &[u32],
-        all_new: bool,
-        progress: OnProgress<'_>,
-    ) -> Result<()> {
-        let account = |user| rater_id(source, user);
-        let writes = (0..raters.len()).step_by(CHUNK).map(|first| {
-            let raters: Vec<_> = raters[first..].iter().take(CHUNK).copied().map(account).collect();
-            let store = store.clone();
-            (raters.len(), async move { store.add_raters(&raters, now()).await })
-        });
-        write_all("Raters", raters.len(), writes, progress).await?;
+#[derive(Default)]
+pub struct RatingsPlan {
+    /// For each rater, with whether the store has it.
+    pub accounts: Vec<(AccountId, bool)>,
+    pub added: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+}
 
-        let ratings = &self.files.ratings;
-        let record = |Rating { user, movie, stars, time }| RatingRecord {
-            account: account(user),
-            film: self.film_id(movie),
-            stars,
-            at: time,
-        };
-        let writes = (0..ratings.len()).step_by(CHUNK).map(|first| {
-            let ratings: Vec<_> =
-                ratings[first..].iter().take(CHUNK).copied().map(record).collect();
-            let store = store.clone();
-            (ratings.len(), async move { store.put_ratings(ratings, all_new).await })
-        });
-        write_all("Ratings", ratings.len(), writes, progress).await
+/// A registered account's id has no dot, so the two can never meet. A rater who was exported keeps
+/// the id that they had.
+pub fn rater_id(source: &str, rater: &str) -> AccountId {
+    match rater.split_once('.') {
+        Some((first, rest)) if ids::is_safe(first) && ids::is_safe(rest) => rater.to_owned().into(),
+        _ => format!("{source}.{}", ids::made_safe(rater)).into(),
     }
 }
 
-/// A registered account's id has no dot, so the two can never meet.
-pub fn rater_id(source: &str, user: u32) -> AccountId {
-    format!("{source}.{user}").into()
-}
-
-pub fn digest(ratings: &[Rating]) -> String {
-    let mut digest = Sha256::new();
-    for chunk in ratings.chunks(CHUNK) {
-        let fields =
-            chunk.iter().flat_map(|r| [r.user, r.movie, r.stars.halves().into(), r.time as u32]);
-        digest.update(fields.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+impl RatingsPlan {
+    /// Leaves in `files` only the ratings that must be written.
+    pub async fn of(files: &mut Catalogue, source: &str, store: &Store) -> Result<Self> {
+        let (mut plan, mut known) = (Self::default(), HashSet::new());
+        if files.ratings.is_empty() {
+            return Ok(plan);
+        }
+        store.each_account(|account| _ = known.insert(account.id)).await?;
+        let (mut kept, mut next, mut shoppers) = (0, 0, 0);
+        for (number, rater) in (0..).zip(&files.raters) {
+            let own =
+                next..next + files.ratings[next..].partition_point(|rating| rating.rater == number);
+            next = own.end;
+            let (account, as_given) = (rater_id(source, rater), AccountId::from(rater.clone()));
+            // An export that comes back holds this store's own shoppers, who speak for themselves.
+            if !is_imported(&as_given) && known.contains(&as_given) {
+                plan.accounts.push((as_given, true));
+                (plan.unchanged, shoppers) = (plan.unchanged + own.len(), shoppers + 1);
+                continue;
+            }
+            let mut stored = HashMap::new();
+            if known.contains(&account) {
+                stored.extend(
+                    store
+                        .ratings_of(&account)
+                        .await?
+                        .into_iter()
+                        .map(|old| (old.film, (old.stars, old.at))),
+                );
+            }
+            for place in own {
+                let new = files.ratings[place];
+                let time = i64::from(new.time);
+                match stored.get(&files.films[new.film as usize].id) {
+                    Some(&(stars, at))
+                        if (1..at).contains(&time)
+                            || stars == new.stars && [0, at].contains(&time) =>
+                    {
+                        plan.unchanged += 1;
+                        continue;
+                    }
+                    Some(_) => plan.updated += 1,
+                    None => plan.added += 1,
+                }
+                files.ratings[kept] = new;
+                kept += 1;
+            }
+            plan.accounts.push((account.clone(), known.contains(&account)));
+        }
+        files.ratings.truncate(kept);
+        if shoppers > 0 {
+            files.notes.push(format!(
+                "{shoppers} of the raters are shoppers here, and their ratings were left alone."
+            ));
+        }
+        Ok(plan)
     }
-    format!("{:x}", digest.finalize())
 }

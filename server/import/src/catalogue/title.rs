@@ -1,5 +1,7 @@
 //! Takes a MovieLens title apart: `Postino, Il (The Postman) (1994)`.
 
+use crate::cells;
+
 /// Articles that library order moves to the end, in the languages that the data has.
 const ARTICLES: &str = "the a an le la les l' un une il lo i gli una uno el los las der die das ein \
     eine de het een den det en ett o os as um uma az ha al to ta";
@@ -13,6 +15,9 @@ pub struct Title {
 
 impl Title {
     pub fn parse(text: &str) -> Self {
+        // MovieLens 1M has a title with `&#8230;` in it.
+        let text = cells::name(&html_escape::decode_html_entities(text))
+            .unwrap_or_else(|_| text.to_owned());
         let mut rest = text.trim();
         let mut title = Self { main: String::new(), alternatives: Vec::new(), year: None };
         if let Some((before, year)) =
@@ -48,7 +53,7 @@ fn year(text: &str) -> Option<u16> {
     first.parse().ok().filter(|year| (1870..2200).contains(year))
 }
 
-fn natural_order(title: &str) -> String {
+pub fn natural_order(title: &str) -> String {
     let is_article = |word: &str| {
         word.starts_with(char::is_uppercase)
             && ARTICLES.split_whitespace().any(|a| a.eq_ignore_ascii_case(word))
@@ -86,6 +91,8 @@ mod tests {
             ("Nineteen Eighty-Four (1984) (1984)", "Nineteen Eighty-Four", &["1984"], Some(1984)),
             ("Outer (Inner (nested)) (2006–2007)", "Outer", &["Inner (nested)"], Some(2006)),
             ("(2046)", "(2046)", &[], None),
+            ("Associate, The (L'Associe)(1982)", "The Associate", &["L'Associe"], Some(1982)),
+            ("And So&#8230; & On (1991)", "And So… & On", &[], Some(1991)),
             ("Moonlight", "Moonlight", &[], None),
         ] {
             let title = Title::parse(text);

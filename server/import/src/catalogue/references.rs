@@ -1,0 +1,158 @@
+//! How a row says which film it is about.
+
+use reelgraph_api::FilmId;
+
+use super::{Draft, title::Title};
+use crate::{
+    Error, cells, ids,
+    matching::{Found, Matcher, Sought},
+    table::{Column, Row, Table},
+};
+
+/// The first is MovieLens's.
+pub const IDS: [&str; 5] = ["movieId", "film_id", "item_id", "id", "sku"];
+pub const TITLES: [&str; 6] = ["title", "movie_title", "film_title", "film", "movie", "name"];
+pub const YEARS: [&str; 4] = ["year", "release_year", "release_date", "released"];
+pub const IMDB_IDS: [&str; 4] = ["imdb_id", "imdb", "tconst", "const"];
+pub const TMDB_IDS: [&str; 2] = ["tmdb_id", "tmdb"];
+
+pub struct References {
+    id: Option<Column>,
+    is_movielens: bool,
+    pub title: Option<Column>,
+    pub year: Option<Column>,
+    pub imdb: Option<Column>,
+    pub tmdb: Option<Column>,
+    /// For rows with no id: the films that were known when the file was opened.
+    known: std::cell::OnceCell<(Matcher, Vec<FilmId>)>,
+}
+
+impl References {
+    pub fn of_films(table: &Table) -> Result<Self, Error> {
+        Self::new(table, &IDS, &TITLES)
+    }
+
+    /// In other files `id` is the row's own, and `name` is a node's or a rater's.
+    pub fn to_films(table: &Table) -> Result<Self, Error> {
+        let references = Self::new(table, &["movieId", "film_id", "item_id", "sku"], &TITLES[..5])?;
+        match [references.id, references.title, references.imdb, references.tmdb]
+            .iter()
+            .any(Option::is_some)
+        {
+            true => Ok(references),
+            false => {
+                Err(table.header_error("there is no film_id, movieId, imdb_id or title column"))
+            }
+        }
+    }
+
+    fn new(table: &Table, ids: &[&str], titles: &[&str]) -> Result<Self, Error> {
+        Ok(Self {
+            id: table.first_of(ids)?,
+            is_movielens: table.optional(IDS[0])?.is_some(),
+            title: table.first_of(titles)?,
+            year: table.first_of(&YEARS)?,
+            imdb: table.first_of(&IMDB_IDS)?,
+            tmdb: table.first_of(&TMDB_IDS)?,
+            known: Default::default(),
+        })
+    }
+
+    pub fn key<'a>(&self, row: &'a Row) -> Option<&'a str> {
+        row.optional(self.id).map(cells::id)
+    }
+
+    pub fn id_name<'a>(&self, table: &'a Table) -> &'a str {
+        self.id.map_or("the film", |id| table.name(id))
+    }
+
+    /// The id in the store of the film that a row of the films file describes.
+    pub fn id_for(&self, draft: &Draft, row: &Row, title: &Title) -> Result<FilmId, Error> {
+        if let Some(key) = self.key(row) {
+            let number = cells::whole::<u32>(key).ok().filter(|_| self.is_movielens);
+            let id = number.map_or_else(
+                || ids::made_safe(key),
+                |number| format!("{}{number}", draft.movie_prefix),
+            );
+            return Ok(id.into());
+        }
+        let sought = self.sought(row, title)?;
+        let (matcher, films) = self.known(draft);
+        Ok(match (matcher.find(&sought), sought.imdb_id) {
+            (Found::ById(film) | Found::ByTitle(film), _) => films[film].clone(),
+            (_, Some(imdb)) => format!("tt{imdb:07}").into(),
+            (_, None) => {
+                let name = format!(
+                    "{} {}",
+                    title.main,
+                    sought.year.map(|year| year.to_string()).unwrap_or_default()
+                );
+                ids::node_id("film", &name).to_string().into()
+            }
+        })
+    }
+
+    /// The number of the film that a row of any other file refers to.
+    pub fn film(&self, draft: &mut Draft, row: &Row) -> Result<u32, Error> {
+        if let Some(id) = self.id.filter(|_| self.key(row).is_some()) {
+            return row
+                .parse(id, |key| draft.film_by_key(cells::id(key)).ok_or("there is no such film"));
+        }
+        let text = row.parse_optional(self.title, cells::name)?.unwrap_or_default();
+        // A column called `film` may hold ids.
+        if let Some(&film) = draft.keys.get(cells::id(&text)).filter(|_| self.year.is_none()) {
+            return Ok(film);
+        }
+        let title = Title::parse(&text);
+        let sought = self.sought(row, &title)?;
+        let (matcher, films) = self.known(draft);
+        let film = match matcher.find(&sought) {
+            Found::ById(film) | Found::ByTitle(film) => film,
+            Found::Perhaps(films) if films.len() == 1 && sought.year.is_none() => films[0],
+            Found::Perhaps(_) => {
+                return Err(
+                    row.error(format!("it is not clear which film {text:?} is; give its id"))
+                );
+            }
+            Found::Nothing => return Err(row.error("there is no such film")),
+        };
+        Ok(draft.film_by_id(films[film].as_str()).expect("the matcher knows only films that exist"))
+    }
+
+    fn sought<'a>(&self, row: &Row, title: &'a Title) -> Result<Sought<'a>, Error> {
+        Ok(Sought {
+            titles: vec![&title.main],
+            year: row.parse_optional(self.year, cells::year)?.or(title.year),
+            imdb_id: row.parse_optional(self.imdb, cells::imdb_id)?,
+            tmdb_id: row.parse_optional(self.tmdb, cells::whole)?,
+        })
+    }
+
+    fn known(&self, draft: &Draft) -> &(Matcher, Vec<FilmId>) {
+        self.known.get_or_init(|| {
+            let read = &draft.catalogue.films;
+            let stocked = draft.stock.films().iter().filter(|film| !read.contains_key(&film.id));
+            let films = read.values().chain(stocked);
+            (Matcher::new(films.clone()), films.map(|film| film.id.clone()).collect())
+        })
+    }
+}
+
+impl Draft<'_> {
+    /// `key` is an id of the films file's, or of the store's, or a `movieId` in the store.
+    pub(super) fn film_by_key(&mut self, key: &str) -> Option<u32> {
+        if let Some(&film) = self.keys.get(key) {
+            return Some(film);
+        }
+        let numbered = key.parse().ok().map(|number: u32| format!("{}{number}", self.movie_prefix));
+        let film = self.film_by_id(&ids::made_safe(key)).or_else(|| self.film_by_id(&numbered?))?;
+        self.keys.insert(key.to_owned(), film);
+        Some(film)
+    }
+
+    pub(super) fn film_by_id(&mut self, id: &str) -> Option<u32> {
+        let read = self.catalogue.films.get_index_of(id);
+        read.map(|film| film as u32)
+            .or_else(|| Some(self.put_film(self.stock.film(id)?.clone(), 0)))
+    }
+}

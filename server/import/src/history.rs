@@ -1,0 +1,214 @@
+//! A shopper's export from Letterboxd or IMDb.
+
+use std::{
+    collections::HashMap,
+    io::{Cursor, Read},
+};
+
+use bytes::Bytes;
+use reelgraph_api::Entry;
+use zip::ZipArchive;
+
+use crate::{
+    Error, Rejected, cells,
+    dates::Dates,
+    matching::{Found, Matcher, Sought},
+    table::{Layout, Table},
+    text::TextFile,
+};
+
+const MOST_ROWS: usize = 100_000;
+const LARGEST_UNPACKED: u64 = 50 << 20;
+const KNOWN: [&str; 8] =
+    ["Name", "Year", "Letterboxd URI", "Rating", "Const", "Title", "Your Rating", "You rated"];
+
+#[derive(Debug, PartialEq)]
+pub struct Line {
+    pub place: String,
+    pub title: String,
+    original_title: Option<String>,
+    pub year: Option<u16>,
+    imdb_id: Option<u32>,
+    kind: Kind,
+    pub entry: Entry,
+    /// Unix seconds.
+    pub at: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Film,
+    Series,
+    /// Its title and year may be something else's too.
+    Doubtful,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub lines: Vec<Line>,
+    pub invalid: Rejected,
+    pub notes: Vec<String>,
+}
+
+impl Line {
+    pub fn find(&self, matcher: &Matcher) -> Found {
+        let titles = [Some(&self.title), self.original_title.as_ref()].into_iter().flatten();
+        let titles = titles.map(String::as_str).collect();
+        let sought = Sought { titles, year: self.year, imdb_id: self.imdb_id, tmdb_id: None };
+        match (matcher.find(&sought), self.kind) {
+            (found @ Found::ById(_), _) | (found, Kind::Film) => found,
+            (_, Kind::Series) => Found::Nothing,
+            (Found::ByTitle(film), Kind::Doubtful) => Found::Perhaps(vec![film]),
+            (found, Kind::Doubtful) => found,
+        }
+    }
+}
+
+/// IMDb translates its title types.
+fn kind_of(title_type: &str) -> Kind {
+    let words = title_type.to_lowercase();
+    let has = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
+    if has(&["seri", "séri", "episod", "épisod", "folge", "game", "podcast"]) {
+        Kind::Series
+    } else if has(&["movie", "film", "película", "short", "video", "documentary"]) {
+        Kind::Film
+    } else {
+        Kind::Doubtful
+    }
+}
+
+/// `name` is the file's, if that is known.
+pub fn read(name: Option<&str>, bytes: Bytes) -> Result<History, Error> {
+    let (mut history, name) = (History::default(), name.unwrap_or("the file"));
+    match bytes.starts_with(b"PK\x03\x04") {
+        true => unzip(name, bytes)?.iter().try_for_each(|file| history.add(file))?,
+        false => history.add(&TextFile::in_memory(name, bytes)?)?,
+    }
+    Ok(history)
+}
+
+/// The same names come again in `deleted/`, `orphaned/` and `lists/`, so only the topmost count.
+fn unzip(name: &str, bytes: Bytes) -> Result<Vec<TextFile>, Error> {
+    let fault = |cause: &dyn std::fmt::Display| Error::in_file(name.as_ref(), cause);
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| fault(&error))?;
+    let paths: Vec<_> = (0..archive.len())
+        .filter_map(|index| {
+            Some((index, archive.name_for_index(index)?.ok()?.to_lowercase().replace('\\', "/")))
+        })
+        .filter(|(_, path)| {
+            !path.split('/').any(|part| ["deleted", "orphaned", "lists", "likes"].contains(&part))
+        })
+        .collect();
+    let find = |wanted: &'static str| {
+        let named = paths.iter().filter(|(_, path)| path.rsplit('/').next() == Some(wanted));
+        named.min_by_key(|(_, path)| path.len()).map(|&(index, _)| (index, wanted))
+    };
+    // The diary has each viewing's rating, and ratings.csv the one that stands.
+    let wanted =
+        [find("ratings.csv").or(find("diary.csv")), find("watchlist.csv"), find("watched.csv")];
+    let mut files = Vec::new();
+    for (index, name) in wanted.into_iter().flatten() {
+        let (entry, mut bytes) =
+            (archive.by_index(index).map_err(|error| fault(&error))?, Vec::new());
+        if entry.take(LARGEST_UNPACKED).read_to_end(&mut bytes).map_err(|error| fault(&error))?
+            as u64
+            == LARGEST_UNPACKED
+        {
+            return Err(fault(&format!("{name} unpacks to 50 MB or more")));
+        }
+        files.push(TextFile::in_memory(name, bytes)?);
+    }
+    match files.is_empty() {
+        true => Err(fault(
+            &"it holds no ratings.csv, diary.csv or watchlist.csv. Save a workbook as CSV",
+        )),
+        false => Ok(files),
+    }
+}
+
+impl History {
+    fn add(&mut self, file: &TextFile) -> Result<(), Error> {
+        let table = Table::new(file, Layout::Csv, &KNOWN).map_err(|error| Error {
+            cause: format!("{}. Is this an export from Letterboxd or IMDb?", error.cause),
+            ..error
+        })?;
+        let (imdb, title) =
+            (table.first_of(&["Const", "imdbID"])?, table.one_of(&["Name", "Title"])?);
+        let (original, year) = (table.optional("Original Title")?, table.optional("Year")?);
+        let (title_type, address) =
+            (table.optional("Title Type")?, table.optional("Letterboxd URI")?);
+        let (rating, scale) = match table.first_of(&["Your Rating", "You rated", "Rating10"])? {
+            Some(column) => (Some(column), 10),
+            None => (table.optional("Rating")?, 5),
+        };
+        let is_diary = table.optional("Watched Date")?.is_some();
+        let name = file.name.to_string_lossy().to_lowercase();
+        let unrated = match (rating, imdb) {
+            _ if is_diary => Some(Entry::Watched),
+            (_, Some(_)) => table.optional("Position")?.map(|_| Entry::Wishlisted),
+            (Some(_), None) => None,
+            (None, None) if name.contains("watchlist") => Some(Entry::Wishlisted),
+            (None, None) if name.contains("watched") => Some(Entry::Watched),
+            (None, None) => {
+                return Err(table.header_error(
+                    "there are no ratings, and only the name watchlist.csv or watched.csv would say which \
+                     of the two this is",
+                ));
+            }
+        };
+        let mut columns = Vec::new();
+        for name in ["Date Rated", "Watched Date", "Date", "Created"] {
+            let dates = Dates::of(&table, table.optional(name)?, None)?;
+            match &dates.ambiguous {
+                Some(error) => self.notes.push(format!("{error}. So that column was not used.")),
+                None => columns.push(dates),
+            }
+        }
+
+        let mut namesakes: HashMap<_, Vec<(usize, String)>> = HashMap::new();
+        table.scan(|row| {
+            let line = row.and_then(|row| {
+                let entry = match (unrated, rating) {
+                    (None, Some(rating)) => {
+                        Entry::Rated(row.parse(rating, |text| cells::stars(text, scale))?)
+                    }
+                    _ => (row
+                        .parse_optional(rating, |text| cells::stars(text, scale))?
+                        .map(Entry::Rated))
+                    .or(unrated)
+                    .ok_or_else(|| row.error("there is no rating"))?,
+                };
+                let line = Line {
+                    place: row.error("").place,
+                    title: row.parse(title, cells::name)?,
+                    original_title: row.parse_optional(original, cells::name)?,
+                    year: row.parse_optional(year, cells::year)?,
+                    imdb_id: row.parse_optional(imdb, cells::imdb_id)?,
+                    kind: row.optional(title_type).map_or(Kind::Film, kind_of),
+                    entry,
+                    at: columns
+                        .iter()
+                        .find_map(|dates| dates.read(&row).transpose())
+                        .transpose()?,
+                };
+                // In a diary each viewing has an address of its own.
+                if let Some(address) = row.optional(address).filter(|_| !is_diary) {
+                    let same = namesakes.entry((line.title.clone(), line.year)).or_default();
+                    same.push((self.lines.len(), address.to_owned()));
+                }
+                Ok(line)
+            });
+            line.map_or_else(|error| self.invalid.add(error), |line| self.lines.push(line));
+            match self.lines.len() + self.invalid.count > MOST_ROWS {
+                true => Err(Error::in_file(table.path(), "there are over 100,000 rows")),
+                false => Ok(true),
+            }
+        })?;
+        for same in
+            namesakes.values().filter(|same| same.iter().any(|(_, address)| *address != same[0].1))
+        {
+            same.iter().for_each(|&(line, _)| self.lines[line].kind = Kind::Doubtful);
+        }
+        Ok(())
+    }
+}
