@@ -109,6 +109,8 @@ prepare_tests() {
         install_package "Mesa's software GPU, for the wgpu test" "mesa-vulkan-drivers libvulkan1" \
             "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader" mesa
     fi
+    has curl || install_package "curl, for the HTTPS test" curl curl curl curl
+    has openssl || install_package "OpenSSL, for the HTTPS test" openssl openssl openssl openssl
     prepare_node_packages
     prepare_trunk
 }

@@ -20,6 +20,7 @@ pub struct Place {
     pub location: Location,
     name: String,
     lock: Option<Lock>,
+    create: bool,
 }
 
 impl StoreOptions {
@@ -31,13 +32,13 @@ impl StoreOptions {
         if create { DataFolder::create(path) } else { DataFolder::open(path) }
     }
 
-    /// A folder that has no store yet is an error, unless `create`.
+    /// A place that has no store yet is an error, unless `create`.
     pub async fn access(&self, create: bool) -> Result<Access> {
         if self.db.is_some() {
-            return Ok(Access::Direct(self.place(None)?));
+            return Ok(Access::Direct(Place { create, ..self.place(None)? }));
         }
         Ok(match self.folder(create)?.claim().await? {
-            Claim::Ours(lock) => Access::Direct(self.place(Some(lock))?),
+            Claim::Ours(lock) => Access::Direct(Place { create, ..self.place(Some(lock))? }),
             Claim::Served(server) => Access::Served(server),
         })
     }
@@ -71,7 +72,7 @@ impl StoreOptions {
                 )
             }
         };
-        Ok(Place { location, name, lock })
+        Ok(Place { location, name, lock, create: true })
     }
 }
 
@@ -81,7 +82,7 @@ impl Place {
         self,
         work: impl FnOnce(Store) -> Work,
     ) -> Result<T> {
-        let store = Store::open(self.location)
+        let store = Store::open(self.location, self.create)
             .await
             .with_context(|| format!("cannot open {}", self.name))?;
         let outcome = work(store.clone()).await;

@@ -37,7 +37,7 @@ for (const [colorScheme, width] of [["dark", 1280], ["light", 360]] as const) {
     await page.getByRole("link", { name: "Clint Eastwood" }).first().click();
     await expect(page.locator(".chip[aria-current]")).toBeVisible();
     await check(page);
-    for (const path of ["/", "/for-you", "/library", "/ratings", "/orders", "/account", "/for-you/hidden"]) {
+    for (const path of ["/", "/for-you", "/library", "/ratings", "/import", "/orders", "/account", "/for-you/hidden"]) {
       await check(page, path);
     }
     for (const section of ["", "/films", "/films/new", "/users", `/users/${admin}`, "/graph", "/training", "/data", "/changes"]) {

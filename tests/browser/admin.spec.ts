@@ -1,13 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
-import { button, expectAccessible, findFilm, newName, open, saved, signInDirectly, test } from "./fixtures.ts";
-import type { Store } from "./store.ts";
-
-async function becomeAdmin(page: Page, store: Store): Promise<void> {
-  const name = newName();
-  store.run("user", "add", name, "--admin");
-  await signInDirectly(page, name);
-}
+import { becomeAdmin, button, expectAccessible, findFilm, newName, open, saved, signInDirectly, test } from "./fixtures.ts";
 
 async function openEditor(page: Page): Promise<void> {
   await open(page, "/admin/graph");

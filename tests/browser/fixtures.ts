@@ -67,6 +67,12 @@ export async function open(page: Page, path: string): Promise<void> {
   await expect(page.locator(".shell.interactive")).toBeAttached();
 }
 
+export async function becomeAdmin(page: Page, store: Store): Promise<void> {
+  const name = newName();
+  store.run("user", "add", name, "--admin");
+  await signInDirectly(page, name);
+}
+
 export function heading(page: Page): Locator {
   return page.getByRole("heading", { level: 1 });
 }

@@ -50,6 +50,7 @@ impl Cluster {
         workspace.succeed("user add --data data owner --admin");
         workspace.succeed("backup --data data moving");
         workspace.database = Some(format!("ws://{address}"));
+        workspace.fail("backup moving", "there is no store there");
         workspace.succeed("restore moving");
         Self {
             nodes: ["data", "data-node"].map(|folder| workspace.node(folder, "")),

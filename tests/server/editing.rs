@@ -236,8 +236,6 @@ fn importing_again_leaves_admins_edits_standing() {
     revise(&admin, "ml6", |film| (film["title"], film["year"]) = (json!("Sundown"), Value::Null))
         .ok();
     let edited = catalogue(&admin);
-    assert!(
-        workspace.succeed("import --data data films").contains("(0 new, 0 changed), 0 new facts")
-    );
+    assert!(workspace.succeed("import --data data films").contains("has all of this already"));
     assert_eq!(catalogue(&admin), edited);
 }

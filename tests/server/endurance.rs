@@ -137,7 +137,7 @@ fn a_long_mixed_load_meets_no_fault_and_memory_levels_off() {
             );
             let answer = match (thread, rng.random_range(0..12)) {
                 (0, kind) => {
-                    memory.push(server.process.megabytes());
+                    memory.push(server.process.megabytes_with_children());
                     sleep(Duration::from_secs(5));
                     match kind {
                         0 => admin.post("/admin/training", json!({ "model": "ease", "device": "cpu" })),

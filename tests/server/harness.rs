@@ -151,10 +151,27 @@ impl Process {
 
     /// What it holds in memory, on Linux.
     pub fn megabytes(&self) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmRSS")).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+        megabytes(&self.0.id().to_string())
     }
+
+    pub fn megabytes_with_children(&self) -> f64 {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.0.id()))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let children: String = threads
+            .flat_map(|thread| std::fs::read_to_string(thread.path().join("children")))
+            .collect();
+        self.megabytes() + children.split_whitespace().map(megabytes).sum::<f64>()
+    }
+}
+
+fn megabytes(process: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:")?.trim_end_matches("kB").trim().parse().ok());
+    kilobytes.unwrap_or(0.0) / 1024.0
 }
 
 pub struct Server {

@@ -33,6 +33,27 @@ fn a_dry_run_reports_what_the_import_then_does() {
 }
 
 #[test]
+fn rows_find_the_film_and_the_rater_that_they_mean() {
+    let workspace = Workspace::stocked();
+    let import = |name: &str, text: &str| {
+        workspace.write(name, text);
+        workspace.succeed(&format!("import --data data {name}"))
+    };
+    import("own.csv", "id,title,year\n1,Holiday,2001\n300,Wedding,2002\nx,300,2006\n");
+    assert!(import("prices.csv", "title,price\nHoliday,7\n").contains("Films: 0 added, 1 updated"));
+    import("one.csv", "user,title,rating\njohn.smith,300,0.5\n");
+    assert!(
+        import("two.csv", "user,film_id,rating,time\njohn.smith,x,1.5,9\n")
+            .contains("Ratings: 1 added")
+    );
+    import("three.csv", "userId,movieId,rating\n1,1,0.5\n");
+    let server = workspace.serve("");
+    let half_stars =
+        |id| server.visitor().get(&format!("/films/{id}")).ok()["histogram"][0].clone();
+    assert_eq!(["x", "300", "ml1", "1"].map(half_stars), [1, 0, 1, 0]);
+}
+
+#[test]
 fn an_admin_uploads_ratings_out_of_ten_and_later_adds_to_them() {
     let workspace = Workspace::stocked();
     let server = workspace.serve("");

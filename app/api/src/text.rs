@@ -3,8 +3,14 @@
 /// Of a title or a node's name, in characters.
 pub const LONGEST_NAME: usize = 500;
 
+pub const MOST_TITLES: usize = 50;
+const LONGEST_ADDRESS: usize = 2000;
+
 /// Pages link to these, so no other scheme, such as `javascript:`, may get in.
 pub fn web_address(text: &str) -> Result<String, &'static str> {
+    if text.len() > LONGEST_ADDRESS {
+        return Err("must be at most 2,000 characters");
+    }
     let is_web =
         ["https://", "http://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
     if is_web { Ok(text.to_owned()) } else { Err("must start with https:// or http://") }

@@ -19,6 +19,8 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// It says that the process runs, whatever state it is in.
 pub const LIVENESS: &str = "/livez";
 
+pub const READINESS: [&str; 2] = ["/healthz", "/readyz"];
+
 pub struct Admission {
     shop: Shop,
     metrics: Arc<Metrics>,
@@ -59,6 +61,8 @@ pub async fn admit(
         _ if !admission.shop.is_ready() => {
             refusal("the store cannot reach its database; try again shortly")
         }
+        // A balancer that took a busy node for a dead one would overload the rest.
+        _ if READINESS.contains(&route) => next.run(request).await,
         Err(_) => refusal("the store is too busy; try again shortly"),
         Ok(_place) => {
             let _counted = admission.metrics.under_way();

@@ -46,8 +46,8 @@ pub fn api(shop: Shop, trusted_proxies: Vec<IpAddr>) -> Router {
         |code, detail: &'static str| async move || Failure::from(Problem::new(code, detail));
     let api = routes
         .route(&format!("{PREFIX}/openapi.json"), get(Json(document)))
-        .route("/healthz", get("ok"))
-        .route("/readyz", get("ok"))
+        .route(admission::READINESS[0], get("ok"))
+        .route(admission::READINESS[1], get("ok"))
         .route(admission::LIVENESS, get("ok"))
         .method_not_allowed_fallback(refuse(
             Code::MethodNotAllowed,

@@ -14,6 +14,7 @@ use axum::{
 };
 use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
 use reelgraph_api::{Code, Problem};
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::{ApiState, failure::Failure};
 
@@ -77,6 +78,23 @@ impl Limits {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         }
+    }
+}
+
+/// An extractor that holds one of the few places for a shopper's upload, which waits in memory.
+pub struct UploadPlace(
+    #[expect(dead_code, reason = "it is held until dropped")] SemaphorePermit<'static>,
+);
+
+impl FromRequestParts<ApiState> for UploadPlace {
+    type Rejection = Failure;
+
+    async fn from_request_parts(_: &mut Parts, _: &ApiState) -> Result<Self, Failure> {
+        static PLACES: Semaphore = Semaphore::const_new(16);
+        let busy = |_| {
+            Problem::new(Code::Unavailable, "too many files are being imported; try again shortly")
+        };
+        Ok(Self(PLACES.try_acquire().map_err(busy)?))
     }
 }
 

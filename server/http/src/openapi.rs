@@ -24,7 +24,6 @@ struct Outline;
 pub fn describe(routes: OpenApiRouter<ApiState>) -> (Router<ApiState>, openapi::OpenApi) {
     let (router, mut document) =
         OpenApiRouter::with_openapi(Outline::openapi()).nest(PREFIX, routes).split_for_parts();
-    document.info.license = None;
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
     let problem = ResponseBuilder::new()

@@ -10,6 +10,9 @@ use reelgraph_api::{ExportFormat, FilmId, FilmRecord, NodeId, Relation, Stars, s
 use serde_json::{Value, json};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
+/// Goes before the id of a rater who was imported, so that the next store can give them the same.
+pub const KEPT_ID: &str = "rater:";
+
 /// One file of rows.
 pub struct Sheet {
     output: Output,

@@ -1,8 +1,9 @@
 //! Finds input files: in a folder, in a zip, or one alone.
 
 use std::{
-    fs::File,
+    fs::{File, Permissions},
     io::{self, BufReader, Read},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -16,12 +17,22 @@ use crate::{
 
 const LARGEST_UNPACKED: u64 = 4 << 30;
 
+/// A temporary folder that no other user can enter.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix("reelgraph-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir()
+}
+
 pub struct Folder {
     /// As messages name it.
     pub name: PathBuf,
     entries: Vec<Entry>,
     /// Holds a zip's files until this is dropped.
     unpacked: Option<TempDir>,
+    /// The keys of those that were not unpacked.
+    left_packed: Vec<String>,
 }
 
 pub struct Entry {
@@ -56,12 +67,12 @@ impl Folder {
             entries.extend(Some(Entry::new(path.clone(), path)).filter(|entry| !entry.is_hidden()));
         }
         entries.sort_by(|a, b| a.key.cmp(&b.key));
-        Ok(Self { name: path.to_owned(), entries, unpacked: None })
+        Ok(Self { name: path.to_owned(), entries, unpacked: None, left_packed: Vec::new() })
     }
 
     pub fn of_file(path: &Path, name: &Path) -> Self {
         let entries = vec![Entry::new(path.to_owned(), name.to_owned())];
-        Self { name: name.to_owned(), entries, unpacked: None }
+        Self { name: name.to_owned(), entries, unpacked: None, left_packed: Vec::new() }
     }
 
     /// Unpacks the files whose keys are `wanted`, whichever folder of the zip they are in.
@@ -72,7 +83,8 @@ impl Folder {
                 return Err("it unpacks to over 4 GB".into());
             }
             let (unpacked, mut entries, mut room) =
-                (tempfile::tempdir()?, Vec::new(), LARGEST_UNPACKED);
+                (scratch_folder()?, Vec::new(), LARGEST_UNPACKED);
+            let mut left_packed = Vec::new();
             for index in 0..archive.len() {
                 let file = archive.by_index(index)?;
                 let inner = PathBuf::from(file.name()?.replace('\\', "/"));
@@ -83,6 +95,7 @@ impl Folder {
                     .with_extension(ending.unwrap_or_default());
                 let entry = Entry::new(path, inner);
                 if !file.is_file() || entry.is_hidden() || !wanted(&entry.key) {
+                    left_packed.extend((!entry.is_hidden()).then_some(entry.key));
                     continue;
                 }
                 // A zip may understate its sizes.
@@ -99,13 +112,17 @@ impl Folder {
                 room -= entry.path.metadata()?.len();
                 entries.push(entry);
             }
-            Ok(Self { name: name.to_owned(), entries, unpacked: Some(unpacked) })
+            Ok(Self { name: name.to_owned(), entries, unpacked: Some(unpacked), left_packed })
         };
         unpack().map_err(|cause| Error::in_file(name, cause))
     }
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().map(|entry| &entry.key).chain(&self.left_packed)
     }
 
     pub fn into_unpacked(self) -> Option<TempDir> {

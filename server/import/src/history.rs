@@ -156,6 +156,14 @@ impl History {
                 ));
             }
         };
+        let mut rows = self.lines.len() + self.invalid.count;
+        table.scan(|_| {
+            rows += 1;
+            Ok(rows <= MOST_ROWS)
+        })?;
+        if rows > MOST_ROWS {
+            return Err(Error::in_file(table.path(), "there are over 100,000 rows"));
+        }
         let mut columns = Vec::new();
         for name in ["Date Rated", "Watched Date", "Date", "Created"] {
             let dates = Dates::of(&table, table.optional(name)?, None)?;
@@ -199,10 +207,7 @@ impl History {
                 Ok(line)
             });
             line.map_or_else(|error| self.invalid.add(error), |line| self.lines.push(line));
-            match self.lines.len() + self.invalid.count > MOST_ROWS {
-                true => Err(Error::in_file(table.path(), "there are over 100,000 rows")),
-                false => Ok(true),
-            }
+            Ok(true)
         })?;
         for same in
             namesakes.values().filter(|same| same.iter().any(|(_, address)| *address != same[0].1))

@@ -20,5 +20,6 @@ mod text;
 pub use self::{
     cells::name as tidy_name,
     error::{Error, Rejected},
+    folder::scratch_folder,
     text::read_text,
 };

@@ -95,6 +95,10 @@ impl TextFile {
         Ok(BufReader::with_capacity(BUFFER, decoder.build(self.bytes()?)))
     }
 
+    pub fn is_empty(&self) -> Result<bool, Error> {
+        self.reader()?.fill_buf().map(<[u8]>::is_empty).map_err(|error| self.unreadable(error))
+    }
+
     pub fn unreadable(&self, error: io::Error) -> Error {
         Error::in_file(&self.name, format!("cannot read this file: {error}"))
     }

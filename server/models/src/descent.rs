@@ -4,14 +4,18 @@ use std::sync::mpsc;
 
 use burn::{
     module::Module,
-    optim::{AdamWConfig, GradientsParams, ModuleOptimizer},
+    optim::{GradientsParams, ModuleOptimizer},
     tensor::{Device, Tensor, activation::log_sigmoid},
 };
 use rand::rngs::SmallRng;
 use rayon::prelude::*;
 use reelgraph_recommend::{Feedback, Request, ScoreError, Scorer, Split};
 
-use crate::{Error, Progress, Trained, device, math::Matrix, run::Run};
+use crate::{
+    Error, Progress, Trained, device,
+    math::{Matrix, adam_w},
+    run::Run,
+};
 
 pub struct Schedule {
     pub epochs: usize,
@@ -132,15 +136,13 @@ impl<'a, L: Learner> Descent<'a, L> {
         let most_epochs = schedule.epochs;
         (run.progress)(Progress::Started { device: device::describe(&device), most_epochs });
         let examples = learner.examples(split.training());
-        let network = learner.network(&examples, &mut rng, &device.autodiff());
-        let optimizer =
-            AdamWConfig::new().with_epsilon(1e-8).with_weight_decay(schedule.weight_decay);
+        let network = learner.network(&examples, &mut rng, &device.clone().autodiff());
         let mut best = (None, network.clone());
         let mut descent = Self {
             run,
             learner,
             network,
-            optimizer: optimizer.init(),
+            optimizer: adam_w(schedule.weight_decay, &device),
             rng,
             epochs_run: 0,
             best_epoch: 0,

@@ -77,16 +77,20 @@ impl Tallies {
 impl Shop {
     pub(crate) async fn save_tallies(&self) -> Result<()> {
         let unsaved = std::mem::take(&mut *self.0.tallies.unsaved.lock());
-        let tally = |((day, event, model), count): ((_, &str, &str), _)| Tally {
+        let tally = |(&(day, event, model), &count): (&(_, &str, &str), _)| Tally {
             day,
             event: event.into(),
             model: model.into(),
             count,
         };
-        if !unsaved.is_empty() {
-            self.store().add_tallies(unsaved.into_iter().map(tally).collect()).await?;
+        if unsaved.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let saved = self.store().add_tallies(unsaved.iter().map(tally).collect()).await;
+        Ok(saved.inspect_err(|_| {
+            let mut kept = self.0.tallies.unsaved.lock();
+            unsaved.into_iter().for_each(|(key, count)| *kept.entry(key).or_default() += count);
+        })?)
     }
 
     /// Names, meanings and values, for an operator's monitoring.

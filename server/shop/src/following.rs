@@ -12,7 +12,7 @@ use crate::{Result, Shop, aside, blocking, uninterrupted, view::View};
 const MOST_ENTRIES_APPLIED: u64 = 10;
 
 impl Shop {
-    /// What a web node does twice a second.
+    /// What a web node does every moment.
     pub async fn follow_others(&self) -> Result<()> {
         let mut pulsed_at = self.0.pulsed_at.lock().await;
         let pulse = self.store().pulse(Some(*pulsed_at)).await?;

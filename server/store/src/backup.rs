@@ -19,13 +19,13 @@ use crate::{
     Error, Location, Relation, Result, Store,
     catalogue::quoted,
     engine::Pending,
-    records::{decode, encode, link, rows, take_bytes},
+    records::{decode, encode, link, rows},
     schema::{FORMAT, LASTING_TABLES},
 };
 
 const MAGIC: &[u8] = b"Reelgraph backup\n";
 const RECORDS_PER_FRAME: usize = 2000;
-/// A frame ends once its pictures or weights pass this.
+/// A frame ends once its pictures, weights and texts pass this.
 const BYTES_PER_FRAME: usize = 4 << 20;
 const LARGEST_FRAME: u32 = 1 << 30;
 
@@ -46,6 +46,16 @@ fn cannot_write(cause: io::Error) -> Error {
     match cause.kind() {
         io::ErrorKind::StorageFull => Error::Full,
         _ => Error::Backup(format!("cannot write the backup: {cause}")),
+    }
+}
+
+fn bulk(value: &Value) -> usize {
+    match value {
+        Value::Bytes(bytes) => bytes.len(),
+        Value::String(text) => text.len(),
+        Value::Array(values) => values.iter().map(bulk).sum(),
+        Value::Object(fields) => fields.values().map(bulk).sum(),
+        _ => 0,
     }
 }
 
@@ -81,7 +91,7 @@ impl Store {
                     write_frame(&mut output, &std::mem::take(&mut frame).into_value())?;
                     frame_bytes = 0;
                 }
-                frame_bytes += take_bytes(&record, "bytes").map_or(0, |bytes| bytes.len());
+                frame_bytes += bulk(&record);
                 frame_table = table;
                 frame.push(record);
                 Ok(())

@@ -119,14 +119,14 @@ impl Store {
         decode(self.run(&statement, vars! {}).await?)
     }
 
-    /// Refuses edits to the catalogue until the job ends. Touching the log's head makes an edit
+    /// Refuses edits to the catalogue until it is unlocked or the job ends. Touching the log's head makes an edit
     /// that is already under way conflict.
-    pub async fn lock_catalogue(&self) -> Result<()> {
+    pub async fn lock_catalogue(&self, locked: bool) -> Result<()> {
         let statement = "{
-            UPDATE _job:current SET locks_catalogue = true RETURN NONE;
+            UPDATE _job:current SET locks_catalogue = $locked RETURN NONE;
             UPSERT _setting:last_change SET locks = (locks ?? 0) + 1 RETURN NONE;
         }";
-        self.run(statement, vars! {}).await.map(drop)
+        self.run(statement, vars! { locked: locked }).await.map(drop)
     }
 
     pub(crate) async fn forget_job(&self) -> Result<()> {

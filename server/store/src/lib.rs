@@ -59,6 +59,8 @@ pub enum Error {
     NewerFormat(u32),
     #[error("the database cannot be reached: {0}")]
     Unreachable(String),
+    #[error("there is no store there; `import` or `serve` makes one")]
+    Missing,
     #[error("the disk is full")]
     Full,
     #[error("{0}")]

@@ -21,8 +21,11 @@ impl Store {
 
     pub async fn preview(&self, admin: &AccountId, preview: &str) -> Result<Option<String>> {
         decode(
-            self.run("$preview.json", vars! { preview: pair_id("_preview", admin, preview) })
-                .await?,
+            self.run(
+                "IF $preview.made_at > time::now() - 1h { $preview.json }",
+                vars! { preview: pair_id("_preview", admin, preview) },
+            )
+            .await?,
         )
     }
 

@@ -10,7 +10,7 @@ use crate::{
     caller::Shopper,
     failure::Reply,
     input::{Path, Query, Upload},
-    limits::UploadTurn,
+    limits::{UploadPlace, UploadTurn},
 };
 
 pub fn routes() -> Routes {
@@ -42,6 +42,7 @@ async fn import_history(
     State(shop): State<Shop>,
     shopper: Shopper,
     _: UploadTurn,
+    _place: UploadPlace,
     Query(how): Query<HistoryQuery>,
     Upload(file): Upload<HISTORY_MEGABYTES>,
 ) -> Reply<Json<HistoryReport>> {

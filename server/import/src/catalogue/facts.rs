@@ -15,7 +15,7 @@ use crate::{
 /// The relations that lead to a person. Any other leads to a thing of its own kind.
 pub const PEOPLE_RELATIONS: [&str; 7] =
     ["director", "writer", "actor", "producer", "composer", "editor", "cinematographer"];
-pub const RELATIONS: [&str; 4] = ["relation", "role", "job", "predicate"];
+pub const RELATIONS: [&str; 4] = ["relation", "job", "role", "predicate"];
 const SYNONYMS: [(&str, &str); 9] = [
     ("cast", "actor"),
     ("actress", "actor"),
@@ -28,6 +28,7 @@ const SYNONYMS: [(&str, &str); 9] = [
     ("genres", "genre"),
 ];
 const MOST_RELATIONS: usize = 200;
+pub const TOO_MANY_RELATIONS: &str = "a store may have only 200 relations";
 
 /// Relations and kinds become table names, so they are plain words.
 fn table_name(text: &str) -> Parsed<String> {
@@ -73,7 +74,7 @@ impl Draft<'_> {
                 .iter()
                 .filter(|read| !self.stock.relations().contains(read));
             if self.stock.relations().len() + new.count() >= MOST_RELATIONS {
-                return Err("a store may have only 200 relations");
+                return Err(TOO_MANY_RELATIONS);
             }
         }
         Ok(self.catalogue.relations.insert_full(relation).0 as u32)

@@ -111,11 +111,8 @@ pub fn read_with_links(
     }
     let is_table =
         |key: &str| [".csv", ".tsv", ".jsonl"].iter().any(|ending| key.ends_with(ending));
-    let unread = folder
-        .entries()
-        .iter()
-        .filter(|entry| !is_alone && is_table(&entry.key) && !is_read(&entry.key));
-    draft.catalogue.notes.extend(unread.map(|entry| format!("{} was not read.", entry.key)));
+    let unread = folder.keys().filter(|key| !is_alone && is_table(key) && !is_read(key));
+    draft.catalogue.notes.extend(unread.take(20).map(|key| format!("{key} was not read.")));
     Ok(Catalogue { _unpacked: folder.into_unpacked(), ..draft.catalogue })
 }
 
@@ -123,6 +120,9 @@ impl Draft<'_> {
     /// With no `part`, the file's columns decide.
     fn read_part(&mut self, part: Option<Part>, entry: &Entry) -> Result<(), Error> {
         let file = entry.text()?;
+        if part.is_some_and(|part| part != Part::Films) && file.is_empty()? {
+            return Ok(());
+        }
         let layout = match (entry.key.rsplit('.').next().unwrap_or_default(), part) {
             ("jsonl" | "ndjson" | "json", _) => Layout::JsonLines,
             ("item" | "inter", _) => Layout::Atomic,
@@ -173,7 +173,7 @@ impl Draft<'_> {
     }
 
     fn read_images(&mut self, entry: &Entry, are_posters: bool) -> Result<(), Error> {
-        let mut images = Images::list(entry, |stem| self.film_by_key(stem))?;
+        let mut images = Images::list(entry, |stem| self.film_by_key(stem, false))?;
         for (film, digest) in images.check(&mut self.catalogue.rejected) {
             let film = &mut self.catalogue.films[film as usize];
             *if are_posters { &mut film.poster } else { &mut film.still } = Some(digest);

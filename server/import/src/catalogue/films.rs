@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use reelgraph_api::{Cents, FilmRecord, web_address};
+use reelgraph_api::{Cents, FilmRecord, MOST_TITLES, web_address};
 
 use super::{Draft, facts::PEOPLE_RELATIONS, references::References, title::Title};
 use crate::{
@@ -162,6 +162,9 @@ impl Draft<'_> {
             film.alternative_titles
                 .retain(|other| !title.alternatives.contains(other) && *other != title.main);
             film.alternative_titles.splice(..0, title.alternatives.clone());
+            if film.alternative_titles.len() > MOST_TITLES {
+                return Err(row.error("there are over 50 alternative titles"));
+            }
             film.title.clone_from(&title.main);
 
             let key = references.key(row).unwrap_or(id.as_str());

@@ -106,6 +106,8 @@ pub struct Draft<'a> {
     options: ImportOptions,
     /// What goes before a `movieId`. MovieLens numbers a film alike in every release.
     pub(crate) movie_prefix: &'static str,
+    /// Whether any stocked film has a `movieId`, and whether any has a bare number.
+    stocked_ids: [bool; 2],
     /// The films file's own ids.
     keys: HashMap<String, u32>,
     /// For each film, the place of its next fact.
@@ -115,7 +117,20 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(stock: &'a dyn Stock, options: ImportOptions) -> Self {
         let (catalogue, keys) = Default::default();
-        Self { catalogue, stock, options, movie_prefix: "ml", keys, next_places: Vec::new() }
+        let is_numbered = |id: &FilmId, prefix| {
+            id.as_str().strip_prefix(prefix).is_some_and(|rest| rest.parse::<u32>().is_ok())
+        };
+        let stocked_ids =
+            ["ml", ""].map(|prefix| stock.films().iter().any(|film| is_numbered(&film.id, prefix)));
+        Self {
+            catalogue,
+            stock,
+            options,
+            stocked_ids,
+            movie_prefix: "ml",
+            keys,
+            next_places: Vec::new(),
+        }
     }
 
     /// Returns the film's number. Its facts are placed from `first_place` on.
@@ -135,6 +150,12 @@ impl<'a> Draft<'a> {
         let good = table.sift(&mut rejected, |row| visit(self, &row))?;
         if good == 0 && rejected.count > 0 {
             return Err(rejected.first.remove(0));
+        }
+        // The column is of something else, such as characters' names.
+        if let Some(at) =
+            rejected.first.iter().position(|error| error.cause.ends_with(facts::TOO_MANY_RELATIONS))
+        {
+            return Err(rejected.first.remove(at));
         }
         self.catalogue.rejected.count += rejected.count - rejected.first.len();
         rejected.first.into_iter().for_each(|error| self.catalogue.rejected.add(error));

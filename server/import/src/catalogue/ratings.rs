@@ -32,7 +32,9 @@ impl Draft<'_> {
             let (film, time) = (references.film(draft, row)?, dates.read(row)?.unwrap_or(0));
             let raters = &mut draft.catalogue.raters;
             let rater = row.parse(rater, |name| match cells::id(name) {
-                name if name.len() > LONGEST_RATER => Err("must be at most 200 characters"),
+                name if name.chars().count() > LONGEST_RATER => {
+                    Err("must be at most 200 characters")
+                }
                 name => Ok(raters
                     .get_index_of(name)
                     .unwrap_or_else(|| raters.insert_full(name.to_owned()).0)),

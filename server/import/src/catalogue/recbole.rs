@@ -23,8 +23,8 @@ impl Draft<'_> {
             (Table::new(&links, Layout::Atomic, &["item_id"])?, HashMap::new());
         let (item, entity) = (table.column("item_id")?, table.column("entity_id")?);
         self.sift(&table, |draft, row| {
-            let film =
-                row.parse(item, |key| draft.film_by_key(key).ok_or("there is no such film"))?;
+            let film = row
+                .parse(item, |key| draft.film_by_key(key, false).ok_or("there is no such film"))?;
             films.entry(row.text(entity)?.to_owned()).or_insert_with(Vec::new).push(film);
             Ok(())
         })?;

@@ -19,12 +19,18 @@ pub const TMDB_IDS: [&str; 2] = ["tmdb_id", "tmdb"];
 pub struct References {
     id: Option<Column>,
     is_movielens: bool,
+    /// A column called `film` may hold ids as well as titles.
+    title_may_be_id: bool,
     pub title: Option<Column>,
     pub year: Option<Column>,
     pub imdb: Option<Column>,
     pub tmdb: Option<Column>,
     /// For rows with no id: the films that were known when the file was opened.
     known: std::cell::OnceCell<(Matcher, Vec<FilmId>)>,
+}
+
+fn unclear(row: &Row, title: &Title) -> Error {
+    row.error(format!("it is not clear which film {:?} is; give its year or its id", title.main))
 }
 
 impl References {
@@ -50,6 +56,7 @@ impl References {
         Ok(Self {
             id: table.first_of(ids)?,
             is_movielens: table.optional(IDS[0])?.is_some(),
+            title_may_be_id: table.first_of(&titles[..3])?.is_none(),
             title: table.first_of(titles)?,
             year: table.first_of(&YEARS)?,
             imdb: table.first_of(&IMDB_IDS)?,
@@ -80,6 +87,10 @@ impl References {
         let (matcher, films) = self.known(draft);
         Ok(match (matcher.find(&sought), sought.imdb_id) {
             (Found::ById(film) | Found::ByTitle(film), _) => films[film].clone(),
+            (Found::Perhaps(found), _) if sought.year.is_none() => match found[..] {
+                [film] => films[film].clone(),
+                _ => return Err(unclear(row, title)),
+            },
             (_, Some(imdb)) => format!("tt{imdb:07}").into(),
             (_, None) => {
                 let name = format!(
@@ -95,12 +106,14 @@ impl References {
     /// The number of the film that a row of any other file refers to.
     pub fn film(&self, draft: &mut Draft, row: &Row) -> Result<u32, Error> {
         if let Some(id) = self.id.filter(|_| self.key(row).is_some()) {
-            return row
-                .parse(id, |key| draft.film_by_key(cells::id(key)).ok_or("there is no such film"));
+            return row.parse(id, |key| {
+                draft.film_by_key(cells::id(key), self.is_movielens).ok_or("there is no such film")
+            });
         }
         let text = row.parse_optional(self.title, cells::name)?.unwrap_or_default();
-        // A column called `film` may hold ids.
-        if let Some(&film) = draft.keys.get(cells::id(&text)).filter(|_| self.year.is_none()) {
+        if let Some(&film) =
+            draft.keys.get(cells::id(&text)).filter(|_| self.title_may_be_id && self.year.is_none())
+        {
             return Ok(film);
         }
         let title = Title::parse(&text);
@@ -109,11 +122,7 @@ impl References {
         let film = match matcher.find(&sought) {
             Found::ById(film) | Found::ByTitle(film) => film,
             Found::Perhaps(films) if films.len() == 1 && sought.year.is_none() => films[0],
-            Found::Perhaps(_) => {
-                return Err(
-                    row.error(format!("it is not clear which film {text:?} is; give its id"))
-                );
-            }
+            Found::Perhaps(_) => return Err(unclear(row, &title)),
             Found::Nothing => return Err(row.error("there is no such film")),
         };
         Ok(draft.film_by_id(films[film].as_str()).expect("the matcher knows only films that exist"))
@@ -139,13 +148,19 @@ impl References {
 }
 
 impl Draft<'_> {
-    /// `key` is an id of the films file's, or of the store's, or a `movieId` in the store.
-    pub(super) fn film_by_key(&mut self, key: &str) -> Option<u32> {
+    /// `key` is an id of the films file's, or of the store's. A bare number is a `movieId` if its column
+    /// says so, or if the store has only those.
+    pub(super) fn film_by_key(&mut self, key: &str, is_movielens: bool) -> Option<u32> {
         if let Some(&film) = self.keys.get(key) {
             return Some(film);
         }
-        let numbered = key.parse().ok().map(|number: u32| format!("{}{number}", self.movie_prefix));
-        let film = self.film_by_id(&ids::made_safe(key)).or_else(|| self.film_by_id(&numbered?))?;
+        let [has_movie_ids, has_numbers] = self.stocked_ids;
+        let film = match key.parse::<u32>() {
+            Ok(number) if has_movie_ids && (is_movielens || !has_numbers) => {
+                self.film_by_id(&format!("{}{number}", self.movie_prefix))
+            }
+            _ => self.film_by_id(&ids::made_safe(key)),
+        }?;
         self.keys.insert(key.to_owned(), film);
         Some(film)
     }

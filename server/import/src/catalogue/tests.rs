@@ -130,7 +130,8 @@ fn a_bad_row_is_named_and_stops_no_other() {
 #[test]
 fn a_file_that_is_ambiguous_or_too_large_is_refused_with_its_cause() {
     let long_line = gzip(format!("userId,movieId,rating\n1,1,4\n{}", "7".repeat(3 << 20)));
-    let cases: [(&str, &[u8], &str); 8] = [
+    let cases: [(&str, &[u8], &str); 9] = [
+        ("ratings.csv", b"u\0s\0e\0r\0\n\0", "UTF-16 with no byte-order mark"),
         ("ratings.csv", b"1,1,4,0\n", "there is no header with a movieId column"),
         ("ratings.csv.gz", &gzip(RATINGS)[..30], "ratings.csv.gz: cannot read"),
         ("ratings.csv.gz", &long_line, "line 3 is longer than 1 MB"),
@@ -170,7 +171,8 @@ fn two_people_of_one_name_stay_apart_where_ids_say_so() {
     let facts = b"film_id,role,person_id,name\n1,director,7,Sam Lee\n2,director,8,Sam Lee\n2,actor,7,Sam Lee\n";
     let read =
         read_files(&[("films.csv", b"id,title\n1,One\n2,Two\n"), ("facts.csv", facts)]).unwrap();
-    let people = read.facts.keys().map(|fact| read.nodes.get_index(fact.node as usize).unwrap().0.as_str());
+    let people =
+        read.facts.keys().map(|fact| read.nodes.get_index(fact.node as usize).unwrap().0.as_str());
     assert_eq!(Vec::from_iter(people), ["person-7", "person-8", "person-7"]);
 }
 

@@ -113,6 +113,10 @@ impl<'a> Lines<'a> {
         let mut start = Vec::new();
         let mut opening = std::io::Read::take(file.reader()?, 64 << 10);
         opening.read_until(b'\n', &mut start).map_err(|error| file.unreadable(error))?;
+        if start.contains(&0) {
+            let cause = "this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8";
+            return Err(Error::in_file(&file.name, cause));
+        }
         let returns = start.iter().filter(|&&byte| byte == b'\r').count();
         let ending =
             if returns > 2 || returns > 0 && !start.ends_with(b"\n") { b'\r' } else { b'\n' };

@@ -177,7 +177,7 @@ fn each_switch_changes_the_scores() {
     let switches = [
         ("sampling", "uniform"),
         ("neighbours", "2"),
-        ("layers", "2"),
+        ("layers", "1"),
         ("aggregator", "concat"),
         ("aggregator", "neighbour"),
     ];

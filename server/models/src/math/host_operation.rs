@@ -1,7 +1,10 @@
 //! Lets plain Rust stand in burn's graph on the CPU backend, with its own backward pass.
 //! Each use has a twin in plain tensor code, which runs on a GPU and which tests compare it with.
 
-use std::{fmt::Debug, sync::Arc};
+use std::{
+    fmt::Debug,
+    sync::{Arc, Mutex},
+};
 
 use burn::{
     backend::{
@@ -70,4 +73,38 @@ impl<C: CheckpointStrategy> Host for Autodiff<Flex, C> {
             OpsKind::UnTracked(step) => step.finish(output),
         }
     }
+}
+
+/// Lends the values of tensors that are on the CPU, with no copy.
+pub fn with_values<const N: usize, T>(
+    tensors: [Tensor<2>; N],
+    read: impl FnOnce([&[f32]; N]) -> T,
+) -> T {
+    let primitive = |tensor: Tensor<2>| {
+        tensor.without_autodiff().try_into_primitive::<Flex>().expect("it is on the CPU")
+    };
+    let tensors = tensors.map(|tensor| primitive(tensor).to_contiguous());
+    read(tensors.each_ref().map(|tensor| tensor.as_slice().expect("the tensor is contiguous")))
+}
+
+/// Zero, with `gradient` as its gradient by `input`: for a loss that was worked out together with it.
+pub fn with_gradient(input: Tensor<2>, gradient: Matrix) -> Tensor<1> {
+    #[derive(Debug)]
+    struct Known(Mutex<Matrix>);
+
+    impl Kernel for Known {
+        fn forward(&self, _: &[f32], _: usize) -> Matrix {
+            Matrix::zeros(1, 1)
+        }
+
+        fn backward(&self, outer: &[f32], _: usize) -> Matrix {
+            let mut gradient =
+                std::mem::take(&mut *self.0.lock().expect("nothing panics under this lock"));
+            if outer != [1.0] {
+                gradient.values.iter_mut().for_each(|value| *value *= outer[0]);
+            }
+            gradient
+        }
+    }
+    apply(Known(gradient.into()), input).reshape([1])
 }

@@ -41,3 +41,52 @@ pub fn log_sum_exp(logits: &mut [f32]) -> f32 {
     in_lanes(logits, |powers| powers * sum.recip());
     top + sum.ln()
 }
+
+/// Replaces each column of a matrix, which is given row after row, by its softmax.
+pub fn softmax_columns(matrix: &mut [f32], width: usize) {
+    const AT_ONCE: usize = 32;
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for start in (0..width).step_by(AT_ONCE) {
+                let columns = start..width.min(start + AT_ONCE);
+                let (mut tops, mut sums) = ([f32::MIN; AT_ONCE], [0.0; AT_ONCE]);
+                for row in matrix.chunks_exact(width) {
+                    for (top, &logit) in tops.iter_mut().zip(&row[columns.clone()]) {
+                        *top = if logit > *top { logit } else { *top };
+                    }
+                }
+                for row in matrix.chunks_exact_mut(width) {
+                    for ((cell, top), sum) in
+                        row[columns.clone()].iter_mut().zip(&tops).zip(&mut sums)
+                    {
+                        *cell = exp_of_negative(*cell - top);
+                        *sum += *cell;
+                    }
+                }
+                let shares = sums.map(f32::recip);
+                for row in matrix.chunks_exact_mut(width) {
+                    row[columns.clone()]
+                        .iter_mut()
+                        .zip(&shares)
+                        .for_each(|(cell, share)| *cell *= share);
+                }
+            }
+        },
+    );
+}
+
+/// Within a few parts in a million. It is plain arithmetic, so a loop over it takes the SIMD width
+/// that is chosen at run time, where `wide` has only the width that it was compiled for.
+#[inline(always)]
+fn exp_of_negative(power: f32) -> f32 {
+    // Adding this leaves the nearest whole number in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let power = if power < -40.0 { -40.0 } else { power };
+    let rounded = power * std::f32::consts::LOG2_E + ROUNDER;
+    let rest = power - (rounded - ROUNDER) * std::f32::consts::LN_2;
+    let series = [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]
+        .iter()
+        .fold(1.0 / 120.0, |sum, term| sum * rest + term);
+    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+}

@@ -72,11 +72,7 @@ impl Matrix {
 
     pub fn product(left: MatRef<f32>, right: MatRef<f32>) -> Self {
         let mut product = Self::zeros(left.nrows(), right.ncols());
-        let large = product.values.len() * left.ncols() >= WORTH_THREADS;
-        let cells =
-            MatMut::from_row_major_slice_mut(&mut product.values, left.nrows(), right.ncols());
-        let threads = if large { Par::rayon(0) } else { Par::Seq };
-        faer::linalg::matmul::matmul(cells, Accum::Replace, left, right, 1.0, threads);
+        multiply(&mut product.values, false, left, right);
         product
     }
 
@@ -127,4 +123,32 @@ impl std::ops::IndexMut<(usize, usize)> for Matrix {
     fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f32 {
         &mut self.row_mut(row)[column]
     }
+}
+
+pub trait Rows {
+    /// These values as a matrix, row after row.
+    fn rows(&self, width: usize) -> MatRef<'_, f32>;
+}
+
+impl Rows for [f32] {
+    #[inline]
+    fn rows(&self, width: usize) -> MatRef<'_, f32> {
+        MatRef::from_row_major_slice(self, self.len() / width, width)
+    }
+}
+
+/// Writes the product row after row, or with `adding` adds it to what is there.
+#[inline]
+pub fn multiply(product: &mut [f32], adding: bool, left: MatRef<f32>, right: MatRef<f32>) {
+    let threads =
+        if product.len() * left.ncols() >= WORTH_THREADS { Par::rayon(0) } else { Par::Seq };
+    let cells = MatMut::from_row_major_slice_mut(product, left.nrows(), right.ncols());
+    faer::linalg::matmul::matmul(
+        cells,
+        if adding { Accum::Add } else { Accum::Replace },
+        left,
+        right,
+        1.0,
+        threads,
+    );
 }

@@ -1,5 +1,6 @@
 //! Arithmetic that several models share.
 
+mod adam;
 mod host_operation;
 mod lanes;
 mod layer;
@@ -8,10 +9,12 @@ mod matrix;
 mod sparse;
 
 pub use self::{
-    lanes::{add_scaled, dot, in_lanes, log_sum_exp},
+    adam::adam_w,
+    host_operation::{with_gradient, with_values},
+    lanes::{add_scaled, dot, in_lanes, log_sum_exp, softmax_columns},
     layer::Layer,
     listwise::Listwise,
-    matrix::Matrix,
+    matrix::{Matrix, Rows, multiply},
     sparse::Sparse,
 };
 

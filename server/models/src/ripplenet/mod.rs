@@ -8,6 +8,7 @@
 mod attention;
 mod batch;
 mod examples;
+mod fused;
 mod network;
 mod scoring;
 mod settings;

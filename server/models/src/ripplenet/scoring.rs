@@ -2,7 +2,6 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use burn::tensor::Tensor;
 use rand::{SeedableRng, rngs::SmallRng};
 use rayon::prelude::*;
 use reelgraph_recommend::{
@@ -11,7 +10,7 @@ use reelgraph_recommend::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{batch::Batch, network::Network, settings::Settings};
+use super::{batch::Batch, fused, network::Network, settings::Settings};
 use crate::{device, math::Matrix, model::saved};
 
 /// Candidates × triples in one batch: about what a CPU core keeps in cache, or what fills a GPU.
@@ -73,14 +72,18 @@ impl RippleNet {
         sample_ripple_set(&self.graph, seeds, self.settings.hops, self.ripple_size, &mut rng)
     }
 
+    fn is_on_cpu(&self) -> bool {
+        device::is_cpu(&self.network.entities.device())
+    }
+
     /// Runs `forward` on batches of `groups`, which must come widest first, and returns a row for
     /// each group.
     fn in_batches(
         &self,
         mut groups: &[Group],
-        forward: impl Fn(Batch) -> Tensor<2> + Sync,
+        forward: impl Fn(Batch) -> Matrix + Sync,
     ) -> Result<Vec<Vec<f32>>, ScoreError> {
-        let on_cpu = device::is_cpu(&self.network.entities.device());
+        let on_cpu = self.is_on_cpu();
         let cells = if on_cpu { CPU_BATCH_CELLS } else { GPU_BATCH_CELLS };
         let mut batches = Vec::new();
         while let Some(widest) = groups.first() {
@@ -95,8 +98,7 @@ impl RippleNet {
                 .par_iter()
                 .map(|group| (self.ripple_set(group.seeds), group.items))
                 .collect();
-            let scores = forward(Batch::new(&self.graph, self.settings.hops, &rippled));
-            Matrix::from(scores).into_rows()
+            forward(Batch::new(&self.graph, self.settings.hops, &rippled)).into_rows()
         };
         ScoreError::unless_finite(match on_cpu {
             true => batches.par_iter().flat_map_iter(run).collect(),
@@ -115,8 +117,10 @@ impl Scorer for RippleNet {
         // Like widths waste little on padding. The sort is stable and a request's last group is its
         // narrowest, so its groups stay in order.
         groups.sort_by_key(|group| Reverse(group.items.len()));
-        let rows = self.in_batches(&groups, |batch| {
-            self.network.logits(&self.network.embed(batch), self.settings.item_update)
+        let (network, update) = (&self.network, self.settings.item_update);
+        let rows = self.in_batches(&groups, |batch| match self.is_on_cpu() {
+            true => fused::logits(network, &batch, update),
+            false => network.logits(&network.embed(batch), update).into(),
         })?;
         let mut scores = vec![Vec::new(); requests.len()];
         for (group, row) in groups.iter().zip(rows) {
@@ -132,7 +136,7 @@ impl Scorer for RippleNet {
             .collect();
         self.in_batches(&groups, |batch| {
             let batch = self.network.embed(batch);
-            self.network.even_attention_logits(batch, self.items, self.settings.item_update)
+            self.network.even_attention_logits(batch, self.items, self.settings.item_update).into()
         })
     }
 

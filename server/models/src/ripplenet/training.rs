@@ -5,11 +5,17 @@ use rand::rngs::SmallRng;
 use reelgraph_recommend::{Feedback, Split};
 
 use super::{
-    batch::Batch, examples::Examples, network::Network, scoring::RippleNet, settings::Settings,
+    batch::Batch,
+    examples::Examples,
+    fused,
+    network::Network,
+    scoring::RippleNet,
+    settings::{GraphLoss, Settings},
 };
 use crate::{
     Error, Trained,
     descent::{Learner, Measure, Schedule, learn},
+    device,
     run::Run,
 };
 
@@ -60,7 +66,11 @@ impl<'a> Learner for Rippling<'a> {
     }
 
     fn loss(&self, network: &Network, (batch, signs): Self::Batch) -> Tensor<1> {
-        network.loss(batch, signs, self.settings)
+        let on_cpu = device::is_cpu(&network.entities.val().without_autodiff().device());
+        match on_cpu && self.settings.graph_loss == GraphLoss::Sigmoid {
+            true => fused::loss(network, &batch, &signs, self.settings),
+            false => network.loss(batch, signs, self.settings),
+        }
     }
 
     fn model(&self, network: Network, examples: &Examples) -> RippleNet {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use reelgraph_api::{Cents, Code, LONGEST_NAME, is_table_name, web_address};
+use reelgraph_api::{Cents, Code, LONGEST_NAME, MOST_TITLES, is_table_name, web_address};
 use reelgraph_store::{Edit, FilmRecord, Relation};
 
 use crate::{
@@ -12,8 +12,6 @@ use crate::{
 
 const MOST_RELATIONS: usize = 200;
 const LONGEST_SUMMARY: usize = 20_000;
-const LONGEST_ADDRESS: usize = 2000;
-const MOST_TITLES: usize = 50;
 
 fn conflict(detail: String) -> Error {
     Error::refused(Code::Conflict, &detail)
@@ -144,7 +142,6 @@ fn check_film(film: &FilmRecord, before: Option<&FilmRecord>) -> Result<()> {
     require(summary_fits || summary_stands, "summary", "must be at most 20,000 characters")?;
     for (field, address) in [("trailer_url", &film.trailer_url), ("watch_url", &film.watch_url)] {
         let Some(address) = address else { continue };
-        require(address.len() <= LONGEST_ADDRESS, field, "must be at most 2,000 characters")?;
         web_address(address).map_err(|fault| Error::in_field(Code::Invalid, field, fault))?;
     }
     Ok(())

@@ -3,10 +3,10 @@
 use std::{fs, io, path::PathBuf};
 
 use reelgraph_api::{Code, ExportFormat};
-use reelgraph_import::export::Export;
+use reelgraph_import::export::{Export, KEPT_ID};
 use reelgraph_store::Store;
 
-use crate::{Error, ImageKind, Result, aside, catalogue::Catalogue};
+use crate::{Error, ImageKind, Result, accounts::is_imported, aside, catalogue::Catalogue};
 
 pub async fn export(store: &Store, folder: PathBuf, format: ExportFormat) -> Result<String> {
     let store = store.clone();
@@ -27,8 +27,13 @@ pub async fn export(store: &Store, folder: PathBuf, format: ExportFormat) -> Res
             (export.ratings().map_err(cannot_write)?, Ok(()), 0);
         let visit = |rating: reelgraph_store::RatingRecord| {
             if written.is_ok() && catalogue.find_film(&rating.film).is_some() {
-                written =
-                    sheet.rating(rating.account.as_str(), &rating.film, rating.stars, rating.at);
+                let mark = if is_imported(&rating.account) { KEPT_ID } else { "" };
+                written = sheet.rating(
+                    &format!("{mark}{}", rating.account),
+                    &rating.film,
+                    rating.stars,
+                    rating.at,
+                );
                 ratings += 1;
             }
         };

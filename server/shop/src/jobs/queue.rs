@@ -4,7 +4,7 @@ use std::{fs::File, io::Seek, path::PathBuf, sync::Arc};
 
 use bytes::Bytes;
 use reelgraph_api::{Code, EnrichOrder, ExportFormat, FetchOrder, ImportOptions};
-use reelgraph_import::export::Export;
+use reelgraph_import::{export::Export, scratch_folder};
 use tokio::sync::{RwLock, watch};
 
 use super::{Job, Lease, Listener, export, import, worker};
@@ -69,7 +69,7 @@ impl Shop {
         import::check(&options)?;
         let name =
             PathBuf::from(format!("{:.200}", name.rsplit(['/', '\\']).next().unwrap_or_default()));
-        let folder = tempfile::tempdir()?;
+        let folder = scratch_folder()?;
         let is_gzipped = name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let path = folder.path().join(if is_gzipped { "upload.gz" } else { "upload" });
         tokio::fs::write(&path, file).await?;
@@ -94,7 +94,7 @@ impl Shop {
 
     /// A zip of what `export` writes, in a file that goes when it is closed.
     pub async fn export_zip(&self, format: ExportFormat) -> Result<File> {
-        let scratch = tempfile::tempdir()?;
+        let scratch = scratch_folder()?;
         let folder = scratch.path().join("reelgraph");
         export::export(self.store(), folder.clone(), format).await?;
         blocking(move || {

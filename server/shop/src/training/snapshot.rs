@@ -84,9 +84,10 @@ impl Snapshot {
         let from_tmdb = if with_films { tmdb_findings(store).await? } else { HashMap::new() };
         for mut film in catalogue.films.into_iter().filter(|_| with_films) {
             // TMDB's terms forbid training on what it gives.
-            if let Some(answer) = from_tmdb.get(&film.id) {
-                film.summary.take_if(|summary| answer.finding.summary.as_ref() == Some(summary));
-                film.poster.take_if(|poster| answer.finding.poster.as_ref() == Some(poster));
+            for finding in from_tmdb.get(&film.id).into_iter().flat_map(|answer| answer.findings())
+            {
+                film.summary.take_if(|summary| finding.summary.as_ref() == Some(summary));
+                film.poster.take_if(|poster| finding.poster.as_ref() == Some(poster));
             }
             let poster = match &film.poster {
                 Some(digest) => store.image(digest).await?.map(|image| image.bytes),

@@ -46,11 +46,17 @@ pub(crate) enum Engine {
 }
 
 impl Store {
-    /// Creates the store if need be, and migrates one of an older format.
+    /// Migrates a store of an older format. Where there is none, that is an error unless `create`.
     #[inline(never)]
-    pub fn open(location: Location) -> Pending<'static, Self> {
+    pub fn open(location: Location, create: bool) -> Pending<'static, Self> {
         Box::pin(async move {
             let store = Self::connect(location).await?;
+            if !create
+                && store.setting::<u32>("format").await?.is_none()
+                && !store.is_half_restored().await?
+            {
+                return Err(Error::Missing);
+            }
             store.prepare_schema().await?;
             if !store.is_shared() {
                 store.forget_job().await?;

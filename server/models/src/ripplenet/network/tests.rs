@@ -3,7 +3,7 @@ use rand::{SeedableRng, rngs::SmallRng};
 use reelgraph_recommend::{Item, Triple, sample_ripple_set};
 
 use super::*;
-use crate::behaviour::two_tastes;
+use crate::{behaviour::two_tastes, ripplenet::fused};
 
 const DIMENSION: usize = 8;
 const SIZE: usize = 20;
@@ -105,11 +105,14 @@ fn batched_logits_equal_the_formula() {
 fn step(case: &Case, settings: &Settings, device: Device) -> Vec<Vec<f32>> {
     let network = case.network(&device.autodiff());
     let logits = network.logits(&network.embed(case.batch()), settings.item_update);
-    let loss = network.loss(case.batch(), SIGNS.to_vec(), settings);
+    outcome(&network, values(logits), network.loss(case.batch(), SIGNS.to_vec(), settings))
+}
+
+fn outcome(network: &Network, logits: Vec<f32>, loss: Tensor<1>) -> Vec<Vec<f32>> {
     let gradients = loss.backward();
     let tables = [&network.entities, &network.relations, &network.transform];
     let gradients = tables.iter().filter_map(|table| table.val().grad(&gradients)).map(values);
-    [values(logits), values(loss)].into_iter().chain(gradients).collect()
+    [logits, values(loss)].into_iter().chain(gradients).collect()
 }
 
 /// Runs on the best adapter there is. With no GPU that is Mesa's software one.
@@ -129,5 +132,20 @@ fn wgpu_gives_the_scores_and_gradients_of_the_cpu() {
         for (found, expected) in on_wgpu.iter().zip(&on_cpu) {
             assert_close(found, expected);
         }
+    }
+}
+
+#[test]
+fn the_fused_operation_gives_the_scores_and_gradients_of_the_tensor_code() {
+    let case = Case::new();
+    for item_update in [ItemUpdate::Transform, ItemUpdate::Replace] {
+        let settings =
+            Settings { l2_weight: 1e-4, graph_weight: 0.3, item_update, ..Settings::default() };
+        let (network, batch) = (case.network(&Device::flex().autodiff()), case.batch());
+        let logits = fused::logits(&network, &batch, item_update).values;
+        let found = outcome(&network, logits, fused::loss(&network, &batch, &SIGNS, &settings));
+        let expected = step(&case, &settings, Device::flex());
+        assert_eq!(found.len(), expected.len());
+        found.iter().zip(&expected).for_each(|(found, expected)| assert_close(found, expected));
     }
 }

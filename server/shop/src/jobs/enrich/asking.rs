@@ -64,6 +64,7 @@ pub async fn tmdb(
     let service = Arc::new(blocking(move || Tmdb::new(&addresses, &key)).await??);
     let _stop = OnDrop(|| service.stop());
     let (total, mut due, mut running) = (due.len(), due.into_iter(), JoinSet::new());
+    let (mut outcome, mut failures_in_a_row) = (Ok(()), 0);
     for done in 1..=total {
         for (film, earlier) in due.by_ref().take(TMDB_FILMS_AT_ONCE - running.len()) {
             let service = service.clone();
@@ -77,7 +78,16 @@ pub async fn tmdb(
             });
         }
         let Some(answered) = running.join_next().await else { break };
-        let (answer, pictures) = answered.map_err(Error::fault)??;
+        // One film that cannot be had must not keep the rest from ever being asked about.
+        let (answer, pictures) = match answered.map_err(Error::fault)? {
+            Ok(answered) => answered,
+            Err(error) if failures_in_a_row == TMDB_FILMS_AT_ONCE => return Err(error.into()),
+            Err(error) => {
+                (outcome, failures_in_a_row) = (Err(error.into()), failures_in_a_row + 1);
+                continue;
+            }
+        };
+        failures_in_a_row = 0;
         let images = pictures.into_iter().map(|picture| ImageRecord {
             digest: picture.digest,
             media_type: picture.media_type.to_owned(),
@@ -87,5 +97,5 @@ pub async fn tmdb(
         store.put_findings(TMDB_SOURCE, vec![answer]).await?;
         watch.step("Asking TMDB", done, total);
     }
-    Ok(())
+    outcome
 }

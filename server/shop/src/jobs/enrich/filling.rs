@@ -49,7 +49,7 @@ pub fn fill(stock: &Catalogue, answers: &Answers) -> catalogue::Catalogue {
 
 fn filled(film: FilmRecord, answer: &Answer) -> FilmRecord {
     fn pick<T: PartialEq>(own: Option<T>, before: Option<T>, now: Option<T>) -> Option<T> {
-        if own.is_none() || own == before { now.or(own) } else { own }
+        if own.is_none() || own == before { now } else { own }
     }
     let (now, before) = (answer.finding.clone(), answer.earlier.clone().unwrap_or_default());
     FilmRecord {

@@ -25,7 +25,7 @@ const GOOD_FOR_SECONDS: i64 = 150 * 86_400;
 pub struct Answer {
     at: Timestamp,
     asked: Ids,
-    pub finding: Finding,
+    finding: Finding,
     /// What the service said before. A field that still holds that is the service's to update.
     earlier: Option<Finding>,
 }
@@ -37,6 +37,11 @@ fn ids_of(film: &FilmRecord) -> Ids {
 }
 
 impl Answer {
+    /// All that the service has said, now and before.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        std::iter::once(&self.finding).chain(&self.earlier)
+    }
+
     fn is_about(&self, film: &FilmRecord) -> bool {
         let (asked, found) = (self.asked, self.finding.ids);
         [asked.imdb, found.imdb].contains(&film.imdb_id)

@@ -3,11 +3,15 @@
 
 use std::collections::HashSet;
 
+use reelgraph_api::AccountId;
 use reelgraph_import::catalogue::Catalogue;
 use reelgraph_store::{Source, Store};
 use sha2::{Digest, Sha256};
 
-use super::{Import, ratings::rater_id};
+use super::{
+    Import,
+    ratings::{kept_id, rater_id},
+};
 use crate::{Error, Result};
 
 const SAMPLED_RATERS: usize = 25;
@@ -19,12 +23,23 @@ pub async fn source(files: &Catalogue, import: &Import, store: &Store) -> Result
     let (mut sources, digest) = (store.sources().await?, digest(files));
     sources.sort_by_key(|source| (source.ratings_digest != digest, source.name != import.source));
     let by_name_alone = import.source_is_given || files.ratings.is_empty();
+    if !by_name_alone {
+        let (stored, agreeing) = compare_raters(files, store, &kept_id).await?;
+        if 2 * agreeing < stored {
+            return Err(Error::fault(
+                "these exported raters have the ids of other people in this store; give them a new source",
+            ));
+        }
+    }
     for source in sources {
         let same_name = source.name == import.source;
         let is_theirs = match by_name_alone {
             true => same_name,
             false => {
-                let (stored, agreeing) = compare_raters(files, store, &source).await?;
+                let (stored, agreeing) = compare_raters(files, store, &|rater| {
+                    kept_id(rater).is_none().then(|| rater_id(&source.name, rater))
+                })
+                .await?;
                 let agree = 2 * agreeing >= stored;
                 if same_name && !agree {
                     return Err(Error::Fault(format!(
@@ -49,25 +64,23 @@ pub async fn source(files: &Catalogue, import: &Import, store: &Store) -> Result
     Ok(Source { name: import.source.clone(), ratings_digest: digest, finished: true })
 }
 
-/// How many ratings some of these raters have under `source`, and how many of them the files have
+/// How many ratings some of these raters have in the store, and how many of them the files have
 /// too, for the same film and time.
 async fn compare_raters(
     files: &Catalogue,
     store: &Store,
-    source: &Source,
+    account_of: &(dyn Fn(&str) -> Option<AccountId> + Sync),
 ) -> Result<(usize, usize)> {
-    let by_rater: Vec<_> =
-        files.ratings.chunk_by(|a, b| a.rater == b.rater).take(SAMPLED_RATERS).collect();
+    let by_rater = files.ratings.chunk_by(|a, b| a.rater == b.rater);
+    let sample =
+        by_rater.filter_map(|own| Some((account_of(&files.raters[own[0].rater as usize])?, own)));
     let (mut stored, mut agreeing) = (0, 0);
-    for ratings in by_rater {
+    for (account, ratings) in sample.take(SAMPLED_RATERS).collect::<Vec<_>>() {
         let in_files: HashSet<_> = ratings
             .iter()
             .map(|rating| (&files.films[rating.film as usize].id, i64::from(rating.time)))
             .collect();
-        for rating in store
-            .ratings_of(&rater_id(&source.name, &files.raters[ratings[0].rater as usize]))
-            .await?
-        {
+        for rating in store.ratings_of(&account).await? {
             stored += 1;
             agreeing += usize::from(in_files.contains(&(&rating.film, rating.at)));
         }

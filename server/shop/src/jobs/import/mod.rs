@@ -102,7 +102,7 @@ pub(super) async fn fetched(
     let FetchOrder { data_set, dry_run } = order;
     watch.say(&format!("Downloading {}.zip", data_set.stem()));
     let downloads = blocking(move || {
-        let folder = tempfile::tempdir()?;
+        let folder = files::scratch_folder()?;
         let download = |data_set| grouplens::download(&addresses, data_set, folder.path());
         // MovieLens 1M has no IMDb or TMDB ids, and `enrich` needs them.
         let links = (data_set == DataSet::MovieLens1M).then(|| download(DataSet::MovieLensSmall));
@@ -127,7 +127,7 @@ impl Import {
         watch: Watch<'_>,
     ) -> Result<String> {
         if !self.dry_run {
-            store.lock_catalogue().await?;
+            store.lock_catalogue(true).await?;
         }
         watch.say("Reading");
         let planned = async {
@@ -142,6 +142,7 @@ impl Import {
         let report = plan.report(self.dry_run);
         if !self.dry_run {
             plan.write(store, watch).await?;
+            store.lock_catalogue(false).await?;
         }
         Ok(report)
     }

@@ -55,7 +55,8 @@ impl Plan {
     ) -> Result<Self> {
         let (edits, source) =
             (AdminsEdits::load(store).await?, identity::source(&files, import, store).await?);
-        let ratings = RatingsPlan::of(&mut files, &source.name, store).await?;
+        let ratings =
+            RatingsPlan::of(&mut files, &source.name, !import.source_is_given, store).await?;
         let new_relations = (0..)
             .zip(&files.relations)
             .filter(|(_, relation)| !before.relations.contains(relation));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use reelgraph_api::AccountId;
-use reelgraph_import::{catalogue::Catalogue, ids};
+use reelgraph_import::{catalogue::Catalogue, export::KEPT_ID, ids};
 use reelgraph_store::Store;
 
 use crate::{Result, accounts::is_imported};
@@ -17,18 +17,26 @@ pub struct RatingsPlan {
     pub unchanged: usize,
 }
 
-/// A registered account's id has no dot, so the two can never meet. A rater who was exported keeps
-/// the id that they had.
+/// The id that an exported rater had.
+pub fn kept_id(rater: &str) -> Option<AccountId> {
+    let id = rater.strip_prefix(KEPT_ID)?;
+    let (source, own) = id.split_once('.')?;
+    (ids::is_safe(source) && ids::is_safe(own)).then(|| id.to_owned().into())
+}
+
+/// A registered account's id has no dot, so the two can never meet.
 pub fn rater_id(source: &str, rater: &str) -> AccountId {
-    match rater.split_once('.') {
-        Some((first, rest)) if ids::is_safe(first) && ids::is_safe(rest) => rater.to_owned().into(),
-        _ => format!("{source}.{}", ids::made_safe(rater)).into(),
-    }
+    format!("{source}.{}", ids::made_safe(rater)).into()
 }
 
 impl RatingsPlan {
     /// Leaves in `files` only the ratings that must be written.
-    pub async fn of(files: &mut Catalogue, source: &str, store: &Store) -> Result<Self> {
+    pub async fn of(
+        files: &mut Catalogue,
+        source: &str,
+        keep_ids: bool,
+        store: &Store,
+    ) -> Result<Self> {
         let (mut plan, mut known) = (Self::default(), HashSet::new());
         if files.ratings.is_empty() {
             return Ok(plan);
@@ -39,7 +47,9 @@ impl RatingsPlan {
             let own =
                 next..next + files.ratings[next..].partition_point(|rating| rating.rater == number);
             next = own.end;
-            let (account, as_given) = (rater_id(source, rater), AccountId::from(rater.clone()));
+            let account =
+                kept_id(rater).filter(|_| keep_ids).unwrap_or_else(|| rater_id(source, rater));
+            let as_given = AccountId::from(rater.clone());
             // An export that comes back holds this store's own shoppers, who speak for themselves.
             if !is_imported(&as_given) && known.contains(&as_given) {
                 plan.accounts.push((as_given, true));
