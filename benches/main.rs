@@ -1,7 +1,7 @@
 //! Times each feature through the command line, the API and a browser, and prints a table for each
 //! store. `docs/performance.md` says how to run it.
 
-#![allow(dead_code, reason = "the tests use more of their harness than this does")]
+#![allow(dead_code, unused_imports, reason = "the tests use more of their harness than this does")]
 
 #[path = "../tests/server/caller.rs"]
 mod caller;

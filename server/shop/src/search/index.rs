@@ -1,6 +1,8 @@
 //! Finds names by their words, forgiving typos, unfinished words and word order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use super::words::{Word, words};
 
@@ -94,10 +96,10 @@ impl NameIndex {
     }
 
     /// Each target that matches, with a score that reaches 2 for its whole name typed exactly.
-    pub fn find(&self, query: &str) -> HashMap<u32, f32> {
+    pub fn find(&self, query: &str) -> FxHashMap<u32, f32> {
         let query = first_words(query);
         let required = significant(&query);
-        let mut matches: HashMap<u32, Match> = HashMap::new();
+        let mut matches: FxHashMap<u32, Match> = FxHashMap::default();
         for (word, at) in query.iter().zip(0..) {
             for (name, (quality, bits)) in self.match_word(word) {
                 let found = matches.entry(name).or_default();
@@ -119,14 +121,14 @@ impl NameIndex {
     fn score(
         &self,
         query: &[Word],
-        matches: &HashMap<u32, Match>,
+        matches: &FxHashMap<u32, Match>,
         may_miss: u32,
-    ) -> HashMap<u32, f32> {
+    ) -> FxHashMap<u32, f32> {
         let required = significant(query);
         let years: Vec<(u16, u32)> = (query.iter().zip(0..))
             .filter_map(|(word, at)| Some((word.text.parse().ok()?, 1 << at)))
             .collect();
-        let mut scores = HashMap::new();
+        let mut scores = FxHashMap::default();
         for (&name, found) in matches {
             let name = &self.names[name as usize];
             let year = years
@@ -149,8 +151,8 @@ impl NameIndex {
     }
 
     /// For each name that has the word in some form: how good the best form is, and where.
-    fn match_word(&self, word: &Word) -> HashMap<u32, (f32, u32)> {
-        let mut best: HashMap<u32, (f32, u32)> = HashMap::new();
+    fn match_word(&self, word: &Word) -> FxHashMap<u32, (f32, u32)> {
+        let mut best: FxHashMap<u32, (f32, u32)> = FxHashMap::default();
         let mut add = |term: &Term, quality: f32| {
             for &(name, bits) in &term.postings {
                 let entry = best.entry(name).or_insert((quality, bits));
