@@ -67,6 +67,9 @@ fn private_routes_refuse_visitors_and_admin_routes_refuse_shoppers() {
     let server = workspace.serve("");
     let shopper = server.shopper("first");
     for (method, path, operation) in routes(&server) {
+        let declared = operation["parameters"].as_array().into_iter().flatten();
+        let in_path = declared.filter(|parameter| parameter["in"] == "path");
+        assert_eq!(in_path.count(), path.matches('{').count(), "{method} {path}");
         let public = PUBLIC.contains(&&*format!("{method} {path}"));
         assert_eq!(operation["security"].is_null(), public, "{method} {path}");
         let body = if operation["requestBody"].is_null() { Value::Null } else { json!({}) };

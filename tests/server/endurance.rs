@@ -89,7 +89,8 @@ fn a_full_disk_is_a_clear_error_until_there_is_room() {
     );
     std::os::unix::fs::symlink(disk.path(), workspace.path("data")).unwrap();
     let workspace = workspace.with_stock();
-    let server = workspace.serve("");
+    // The engine sets aside a buffer's worth of disk, which must run out too.
+    let server = workspace.serve("--write-buffer 64");
     let (admin, shopper) = (server.admin(&workspace), server.shopper("first"));
     let traffic = Traffic::new(&server, &admin, "second");
     let rate =
@@ -101,7 +102,7 @@ fn a_full_disk_is_a_clear_error_until_there_is_room() {
             let refusal = eventually(|| Some(rate()).filter(|answer| answer.status != 204));
             assert_eq!(refusal.refused(507)["code"], "disk_full");
             assert_eq!(shopper.page("/").status, 200);
-            sleep(Duration::from_secs(8));
+            sleep(Duration::from_secs(2));
             drop(ballast);
             eventually(|| (rate().status == 204).then_some(()));
         }

@@ -133,10 +133,14 @@ fn a_cancel_a_crash_and_a_kill_each_leave_the_last_good_model_serving() {
     assert_eq!(top(&server.sign_in("rider"), 100, "/film/id"), before);
     drop(server);
     let server = workspace.serve("");
-    assert_eq!(
-        column(&state(&server.sign_in("owner"))["runs"], "/state"),
-        ["failed", "failed", "cancelled", "trained", "trained"]
-    );
+    let owner = server.sign_in("owner");
+    if workspace.database.is_some() {
+        // A worker takes the job over.
+        eventually(|| state(&owner)["runs"].get(5).map(drop));
+        owner.call("DELETE", "/admin/job", Value::Null).ok();
+    }
+    let runs = column(&state(&owner)["runs"], "/state");
+    assert_eq!(runs[runs.len() - 5..], ["failed", "failed", "cancelled", "trained", "trained"]);
     assert_eq!(top(&server.sign_in("rider"), 100, "/film/id"), before);
 }
 

@@ -5,7 +5,9 @@ use reelgraph_api::{PREFIX, Problem};
 use utoipa::{
     OpenApi,
     openapi::{
-        self, Content, Ref, ResponseBuilder,
+        self, Content, Ref, RefOr, Required, ResponseBuilder, Type,
+        path::{Operation, ParameterBuilder, ParameterIn},
+        schema::Object,
         security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
     },
 };
@@ -35,10 +37,23 @@ pub fn describe(routes: OpenApiRouter<ApiState>) -> (Router<ApiState>, openapi::
         for operation in
             [&mut item.get, &mut item.put, &mut item.post, &mut item.delete].into_iter().flatten()
         {
+            declare_path_parameters(path, operation);
             operation.responses.responses.insert("default".to_owned(), problem.clone().into());
             operation.security =
                 needs_token.then(|| vec![SecurityRequirement::new("token", [""; 0])]);
         }
     }
     (router, document)
+}
+
+/// utoipa leaves out those that an extractor of our own reads.
+fn declare_path_parameters(path: &str, operation: &mut Operation) {
+    for name in path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}')) {
+        let parameters = operation.parameters.get_or_insert_default();
+        if !parameters.iter().any(|known| matches!(known, RefOr::T(known) if known.name == name)) {
+            let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Path);
+            let text = Object::with_type(Type::String);
+            parameters.push(parameter.required(Required::True).schema(Some(text)).build().into());
+        }
+    }
 }

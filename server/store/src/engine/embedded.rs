@@ -1,34 +1,44 @@
 //! SurrealDB in this process, on RocksDB. Every commit is synced to disk.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use surrealdb_cnf::ConfigMap;
 use surrealdb_core::{
     channel,
     dbs::Session,
-    kvs::{Builder, Datastore, QueryRequest},
+    kvs::{Datastore, QueryRequest},
 };
 use surrealdb_rpc::{QueryResult, QueryStreamItem};
 use surrealdb_types::Variables;
+use tokio::sync::{RwLock, RwLockReadGuard};
 
 use super::Visit;
 use crate::{Error, Result, schema::DATABASE};
 
 pub const NAMESPACE: &str = "reelgraph";
 const SCANNED_BATCHES_AHEAD: usize = 4;
+const WRITE_BUFFERS: usize = 3;
+/// Opening writes out the buffers, and a few files of this size in all.
+const OPENING_BYTES: usize = 4 << 20;
 
 pub struct Embedded {
-    pub datastore: Arc<Datastore>,
+    folder: PathBuf,
+    config: ConfigMap,
+    write_buffer_bytes: usize,
+    datastore: RwLock<Option<Arc<Datastore>>>,
+    /// After its log has met a full disk, RocksDB only reads until it is opened again.
+    stuck: AtomicBool,
     pub owner: Session,
 }
 
 impl Embedded {
-    pub async fn for_store(folder: &Path, write_buffer_bytes: usize) -> Result<Self> {
-        Self::start(Datastore::builder(), ConfigMap::empty(), folder, write_buffer_bytes).await
-    }
-
     pub async fn start(
-        builder: Builder,
         config: ConfigMap,
         folder: &Path,
         write_buffer_bytes: usize,
@@ -37,23 +47,65 @@ impl Embedded {
         let config = config
             .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
             .with_key_value("rocksdb_write_buffer_size", write_buffer_bytes.to_string())
-            .with_key_value("rocksdb_max_write_buffer_number", "3");
-        let datastore = (builder.with_config(config).without_maintenance_tasks())
-            .build_with_path(&format!("rocksdb://{}", folder.display()))
+            .with_key_value("rocksdb_max_write_buffer_number", WRITE_BUFFERS.to_string());
+        let engine = Self {
+            folder: folder.to_owned(),
+            config,
+            write_buffer_bytes,
+            datastore: RwLock::default(),
+            stuck: AtomicBool::default(),
+            owner: Session::owner().with_ns(NAMESPACE).with_db(DATABASE),
+        };
+        *engine.datastore.write().await = Some(engine.open().await?);
+        Ok(engine)
+    }
+
+    async fn open(&self) -> Result<Arc<Datastore>> {
+        let datastore = (Datastore::builder().with_auth(true).with_config(self.config.clone()))
+            .without_maintenance_tasks()
+            .build_with_path(&format!("rocksdb://{}", self.folder.display()))
             .await
             .map_err(Error::database)?;
         datastore.check_version().await.map_err(Error::database)?;
         datastore.bootstrap().await.map_err(Error::database)?;
         datastore.start_maintenance_tasks();
-        Ok(Self { datastore, owner: Session::owner().with_ns(NAMESPACE).with_db(DATABASE) })
+        Ok(datastore)
+    }
+
+    pub fn note_full_disk(&self) {
+        self.stuck.store(true, Ordering::Relaxed);
+    }
+
+    fn can_reopen(&self) -> bool {
+        let needed = (WRITE_BUFFERS * self.write_buffer_bytes + OPENING_BYTES) as u64;
+        self.stuck.load(Ordering::Relaxed)
+            && rustix::fs::statvfs(&self.folder)
+                .is_ok_and(|disk| disk.f_bavail * disk.f_frsize > needed)
+    }
+
+    pub async fn datastore(&self) -> Result<RwLockReadGuard<'_, Arc<Datastore>>> {
+        if self.can_reopen() {
+            let mut datastore = self.datastore.write().await;
+            if self.can_reopen() {
+                if let Some(stuck) = datastore.take() {
+                    // Its last writes fail like the others.
+                    _ = Box::pin(stuck.shutdown()).await;
+                }
+                *datastore = Some(Box::pin(self.open()).await?);
+                self.stuck.store(false, Ordering::Relaxed);
+                tracing::info!("the disk has room again");
+            }
+        }
+        RwLockReadGuard::try_map(self.datastore.read().await, Option::as_ref)
+            .map_err(|_| Error::Full)
     }
 
     pub async fn close(&self) -> Result<()> {
-        self.datastore.shutdown().await.map_err(Error::database)
+        self.datastore().await?.shutdown().await.map_err(Error::database)
     }
 
     pub async fn query(&self, statement: &str, variables: Variables) -> Result<Vec<QueryResult>> {
-        Ok(self.datastore.execute(statement, &self.owner, Some(variables)).await?)
+        Ok(self.datastore().await?.execute(statement, &self.owner, Some(variables)).await?)
     }
 
     pub async fn stream(
@@ -64,9 +116,9 @@ impl Embedded {
     ) -> Result<()> {
         let (sender, items) = channel::bounded(SCANNED_BATCHES_AHEAD);
         let request = QueryRequest::new(statement, &self.owner).with_variables(Some(variables));
-        let query = tokio::spawn(
-            self.datastore.run_streaming(request, sender).map_err(Error::database)?.run,
-        );
+        let datastore = self.datastore().await?;
+        let query =
+            tokio::spawn(datastore.run_streaming(request, sender).map_err(Error::database)?.run);
         while let Ok(item) = items.recv().await {
             match item {
                 QueryStreamItem::Rows { values, .. } => {

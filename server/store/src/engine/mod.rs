@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use surrealdb_cnf::ConfigMap;
 use surrealdb_types::{Table, Value, Variables, vars};
 
 pub(crate) use self::embedded::Embedded;
@@ -67,9 +68,9 @@ impl Store {
 
     pub(crate) async fn connect(location: Location) -> Result<Self> {
         let store = Self(match location {
-            Location::Folder { folder, write_buffer_bytes } => {
-                Engine::Embedded(Embedded::for_store(&folder, write_buffer_bytes).await?.into())
-            }
+            Location::Folder { folder, write_buffer_bytes } => Engine::Embedded(
+                Embedded::start(ConfigMap::empty(), &folder, write_buffer_bytes).await?.into(),
+            ),
             Location::Server(server) => Engine::Remote(Remote::new(server).into()),
         });
         store.define_database().await?;
@@ -116,7 +117,12 @@ impl Store {
                     let pause = started.elapsed().min(Duration::from_millis(200));
                     tokio::time::sleep(pause.mul_f32(rand::random())).await;
                 }
-                result => return result,
+                result => {
+                    if let (Err(Error::Full), Engine::Embedded(engine)) = (&result, &self.0) {
+                        engine.note_full_disk();
+                    }
+                    return result;
+                }
             }
         }
     }

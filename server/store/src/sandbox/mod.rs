@@ -69,9 +69,7 @@ impl Sandbox {
                 .fold(ConfigMap::empty(), |config, key| {
                     config.with_key_value(key, MOST_WORKING_ROWS.to_string())
                 });
-            let builder = Datastore::builder().with_auth(true);
-            let engine =
-                Arc::new(Embedded::start(builder, config, folder, WRITE_BUFFER_BYTES).await?);
+            let engine = Arc::new(Embedded::start(config, folder, WRITE_BUFFER_BYTES).await?);
             let store = Store(Engine::Embedded(engine.clone()));
             store.define_database().await?;
             let tables =
@@ -97,11 +95,11 @@ impl Sandbox {
     #[inline(never)]
     pub fn ask<'a>(&'a self, query: &'a GraphQuery) -> Pending<'a, Result<Answer, Problem>> {
         Box::pin(async move {
-            let (plan, writes) = match self.parse(query) {
+            let (engine, owner) = (self.1.datastore().await?, &self.1.owner);
+            let (plan, writes) = match Self::parse(&engine, query) {
                 Ok(parsed) => parsed,
                 Err(problem) => return Ok(Err(problem)),
             };
-            let (engine, owner) = (&self.1.datastore, &self.1.owner);
             let kind = if writes { TransactionType::Write } else { TransactionType::Read };
             let transaction = Arc::new(engine.transaction(kind).await.map_err(Error::database)?);
             let guest = Session::for_record(
@@ -133,9 +131,8 @@ impl Sandbox {
     }
 
     /// Also says whether the query writes. The engine would let a forbidden write pass in silence.
-    fn parse(&self, query: &GraphQuery) -> Result<(LogicalPlan, bool), Problem> {
-        let (capabilities, config) =
-            (self.1.datastore.get_capabilities(), self.1.datastore.parser_config());
+    fn parse(engine: &Datastore, query: &GraphQuery) -> Result<(LogicalPlan, bool), Problem> {
+        let (capabilities, config) = (engine.get_capabilities(), engine.parser_config());
         let plan = match query.language {
             QueryLanguage::Gql => {
                 gql::parse_with_capabilities(&query.query, &capabilities, &config)
