@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
-import { becomeAdmin, button, expectAccessible, findFilm, newName, open, saved, signInDirectly, test } from "./fixtures.ts";
+import { becomeAdmin, button, expectAccessible, findFilm, open, saved, test } from "./fixtures.ts";
 
 async function openEditor(page: Page): Promise<void> {
   await open(page, "/admin/graph");

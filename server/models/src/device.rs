@@ -7,7 +7,7 @@ use crate::Error;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeviceChoice {
-    /// A GPU if there is one, else the CPU.
+    /// A GPU if there is one, unless the model is faster on the CPU.
     #[default]
     Auto,
     Cpu,

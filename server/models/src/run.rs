@@ -117,7 +117,12 @@ impl Run<'_> {
     /// Looking for a GPU takes a moment, so a model that needs none never does.
     pub fn device(&self) -> Result<Device, Error> {
         if self.device.get().is_none() {
-            _ = self.device.set(self.plan.device.open()?);
+            let choice = match self.plan.device {
+                // Its fused step runs only on the CPU, where two cores outrun a GPU's plain one.
+                DeviceChoice::Auto if self.plan.model == Model::RIPPLENET => DeviceChoice::Cpu,
+                choice => choice,
+            };
+            _ = self.device.set(choice.open()?);
         }
         Ok(self.device.wait().clone())
     }

@@ -97,7 +97,7 @@ fn start(watched: Watched) -> AnyView {
     models.extend(
         watched.state.read_untracked().models.iter().map(|name| (name.clone(), name.clone())),
     );
-    let devices = [("auto", t("A GPU if there is one")), ("cpu", "CPU"), ("gpu", "GPU")];
+    let devices = [("auto", t("Automatic")), ("cpu", "CPU"), ("gpu", "GPU")];
     let send = move || {
         let order = TrainingOrder {
             model: Some(model.get_untracked()).filter(|model| !model.is_empty()),

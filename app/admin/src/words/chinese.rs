@@ -278,7 +278,7 @@ pub const WORDS: &[(&str, &str)] = &[
     // Training
     ("Progress", "进度"),
     ("The models that serve", "正在使用的模型"),
-    ("A GPU if there is one", "优先使用 GPU"),
+    ("Automatic", "自动"),
     ("Device", "设备"),
     ("Settings, one a line", "设置（每行一项）"),
     ("Keep it to compare, and do not publish it", "仅保留用于对比，不发布"),

@@ -4,7 +4,7 @@ crate::wire! {
     #[derive(Copy, Default, Eq)]
     #[serde(rename_all = "snake_case")]
     pub enum Device {
-        /// A GPU if there is one, else the CPU.
+        /// A GPU if there is one, unless the model is faster on the CPU.
         #[default]
         Auto,
         Cpu,

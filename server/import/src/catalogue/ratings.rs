@@ -1,5 +1,7 @@
 //! The ratings file.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Draft, Rating, references::References};
 use crate::{Error, cells, dates::Dates, table::Table};
 
@@ -31,14 +33,13 @@ impl Draft<'_> {
             })?;
             let (film, time) = (references.film(draft, row)?, dates.read(row)?.unwrap_or(0));
             let raters = &mut draft.catalogue.raters;
-            let rater = row.parse(rater, |name| match cells::id(name) {
-                name if name.chars().count() > LONGEST_RATER => {
-                    Err("must be at most 200 characters")
-                }
-                name => Ok(raters
-                    .get_index_of(name)
-                    .unwrap_or_else(|| raters.insert_full(name.to_owned()).0)),
-            })?;
+            let rater =
+                row.parse(rater, |name| match cells::id(name).nfc().collect::<String>() {
+                    name if name.chars().count() > LONGEST_RATER => {
+                        Err("must be at most 200 characters")
+                    }
+                    name => Ok(raters.insert_full(name).0),
+                })?;
             draft.catalogue.ratings.push(Rating { rater: rater as u32, film, time, stars });
             Ok(())
         });

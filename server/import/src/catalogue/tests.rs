@@ -256,3 +256,10 @@ fn whatever_is_read_from_damaged_files_is_sound() {
     }
     assert!(accepted > 50);
 }
+
+#[test]
+fn a_rater_is_one_person_however_an_accent_is_encoded() {
+    let ratings = "user,movieId,rating\njos\u{e9},1,4\njose\u{301},2,3\n";
+    let files = [("movies.csv", MOVIES.as_bytes()), ("ratings.csv", ratings.as_bytes())];
+    assert_eq!(Vec::from_iter(read_files(&files).unwrap().raters), ["josé"]);
+}

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::words::{Word, words};
+use super::{
+    terms::{Form, Posting, Terms},
+    words::{Word, words},
+};
 
-/// How good each way of matching a word is.
-const EXACT: f32 = 1.0;
-const ALIAS: f32 = 0.9;
-const PREFIX: f32 = 0.7;
-const TYPO: f32 = 0.6;
 /// What a year counts for when it matches the film's, rather than a word of its title.
 const YEAR: f32 = 0.8;
 /// Only this many words of a name or query count, so that sets of them fit in a `u32`.
@@ -23,19 +21,9 @@ struct Name {
     significant: u32,
 }
 
-/// Where a term occurs: a name, and one bit for each of its words that the term stands for.
-type Posting = (u32, u32);
-
-struct Term {
-    text: String,
-    letters: u32,
-    postings: Vec<Posting>,
-}
-
 pub struct NameIndex {
     names: Vec<Name>,
-    /// Sorted, so that those with one prefix lie together.
-    terms: Vec<Term>,
+    terms: Terms,
 }
 
 /// How well a query's words have matched one name.
@@ -44,10 +32,18 @@ struct Match {
     quality: f32,
     query_words: u32,
     name_words: u32,
+    /// For the word that is being looked up: how good its best form is, and where.
+    best_form: (f32, u32),
 }
 
-fn letters(text: &str) -> u32 {
-    text.bytes().fold(0, |set, byte| set | 1 << (byte % 32))
+impl Match {
+    fn note_form(&mut self, quality: f32, bits: u32) {
+        if quality > self.best_form.0 {
+            self.best_form = (quality, bits);
+        } else if quality == self.best_form.0 {
+            self.best_form.1 |= bits;
+        }
+    }
 }
 
 /// A bit for each word that is not an article, or for all when there are only articles.
@@ -87,32 +83,18 @@ impl NameIndex {
             }
             names.push(Name { target, year, significant: significant(&words) });
         }
-        let terms = terms.into_iter().map(|(text, postings)| Term {
-            letters: letters(&text),
-            text,
-            postings,
-        });
-        Self { names, terms: terms.collect() }
+        Self { names, terms: Terms::new(terms) }
     }
 
     /// Each target that matches, with a score that reaches 2 for its whole name typed exactly.
     pub fn find(&self, query: &str) -> FxHashMap<u32, f32> {
         let query = first_words(query);
-        let required = significant(&query);
-        let mut matches: FxHashMap<u32, Match> = FxHashMap::default();
-        for (word, at) in query.iter().zip(0..) {
-            for (name, (quality, bits)) in self.match_word(word) {
-                let found = matches.entry(name).or_default();
-                // An article adds a little, so "The Thing" beats "Thing" only when it was typed.
-                found.quality += quality * if required & 1 << at == 0 { 0.05 } else { 1.0 };
-                found.query_words |= 1 << at;
-                found.name_words |= bits;
-            }
-        }
+        let forms: Vec<_> = query.iter().map(|word| self.terms.forms(word)).collect();
+        let search = |may_miss| self.score(&query, &matches(&query, &forms, may_miss), may_miss);
         // Only when no name has every word may one of three or more be missing.
-        let complete = self.score(&query, &matches, 0);
-        if complete.is_empty() && required.count_ones() > 2 {
-            self.score(&query, &matches, 1)
+        let complete = search(0);
+        if complete.is_empty() && significant(&query).count_ones() > 2 {
+            search(1)
         } else {
             complete
         }
@@ -128,7 +110,7 @@ impl NameIndex {
         let years: Vec<(u16, u32)> = (query.iter().zip(0..))
             .filter_map(|(word, at)| Some((word.text.parse().ok()?, 1 << at)))
             .collect();
-        let mut scores = FxHashMap::default();
+        let mut scores = FxHashMap::with_capacity_and_hasher(matches.len(), Default::default());
         for (&name, found) in matches {
             let name = &self.names[name as usize];
             let year = years
@@ -149,54 +131,48 @@ impl NameIndex {
         }
         scores
     }
+}
 
-    /// For each name that has the word in some form: how good the best form is, and where.
-    fn match_word(&self, word: &Word) -> FxHashMap<u32, (f32, u32)> {
-        let mut best: FxHashMap<u32, (f32, u32)> = FxHashMap::default();
-        let mut add = |term: &Term, quality: f32| {
-            for &(name, bits) in &term.postings {
-                let entry = best.entry(name).or_insert((quality, bits));
-                if quality > entry.0 {
-                    *entry = (quality, bits);
-                } else if quality == entry.0 {
-                    entry.1 |= bits;
+/// The names that could lack no more than `may_miss` words. Each has one of the rarest, so that a
+/// common word costs little.
+fn matches(query: &[Word], forms: &[Vec<Form>], may_miss: u32) -> FxHashMap<u32, Match> {
+    let required = significant(query);
+    let mut rarest: Vec<_> = (0..query.len()).filter(|at| required & 1 << at != 0).collect();
+    // A number may be met by a name's year, which has no postings.
+    let is_number = |at: usize| query[at].text.parse::<u16>().is_ok();
+    rarest.sort_by_cached_key(|&at| {
+        (is_number(at), forms[at].iter().map(|form| form.postings.len()).sum::<usize>())
+    });
+    if rarest.get(may_miss as usize).is_some_and(|&at| !is_number(at)) {
+        rarest.truncate(may_miss as usize + 1);
+    }
+    let postings = rarest.iter().flat_map(|&at| &forms[at]).flat_map(|form| form.postings);
+    let mut matches: FxHashMap<_, _> =
+        postings.map(|&(name, _)| (name, Match::default())).collect();
+
+    for (forms, at) in forms.iter().zip(0..) {
+        for &Form { postings, quality } in forms {
+            if postings.len() > 8 * matches.len() {
+                for (&name, found) in &mut matches {
+                    let rest = &postings[postings.partition_point(|posting| posting.0 < name)..];
+                    let own = rest.iter().take_while(|posting| posting.0 == name);
+                    own.for_each(|&(_, bits)| found.note_form(quality, bits));
                 }
-            }
-        };
-        let text = &word.text;
-        for term in self.starting_with(text) {
-            let typed = text.len() as f32 / term.text.len() as f32;
-            add(term, if term.text == *text { EXACT } else { PREFIX + 0.1 * typed });
-        }
-        if let Some(alias) = word.alias() {
-            self.starting_with(&alias)
-                .take(1)
-                .filter(|term| term.text == alias)
-                .for_each(|term| add(term, ALIAS));
-        }
-        // A number with one digit changed is another number, not a typo.
-        if text.len() >= 3 && text.bytes().any(|byte| byte.is_ascii_lowercase()) {
-            let (slips, letters) = ((text.len() / 4).clamp(1, 2), letters(text));
-            // Three letters are too few to guess from, unless two of them have only changed places.
-            let other_letters = if text.len() == 3 { 0 } else { 2 * slips };
-            let near = |term: &&Term| {
-                term.text.len().abs_diff(text.len()) <= slips
-                    && (term.letters ^ letters).count_ones() as usize <= other_letters
-            };
-            for term in self.terms.iter().filter(near) {
-                let distance = strsim::osa_distance(text, &term.text);
-                if (1..=slips).contains(&distance) {
-                    add(term, TYPO - 0.15 * (distance - 1) as f32);
+            } else {
+                for &(name, bits) in postings {
+                    matches.entry(name).and_modify(|found| found.note_form(quality, bits));
                 }
             }
         }
-        best
+        for found in matches.values_mut().filter(|found| found.best_form.1 != 0) {
+            let (quality, bits) = std::mem::take(&mut found.best_form);
+            // An article adds a little, so "The Thing" beats "Thing" only when it was typed.
+            found.quality += quality * if required & 1 << at == 0 { 0.05 } else { 1.0 };
+            found.query_words |= 1 << at;
+            found.name_words |= bits;
+        }
     }
-
-    fn starting_with(&self, prefix: &str) -> impl Iterator<Item = &Term> {
-        let first = self.terms.partition_point(|term| *term.text < *prefix);
-        self.terms[first..].iter().take_while(move |term| term.text.starts_with(prefix))
-    }
+    matches
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Search over titles and people.
 
 mod index;
+mod terms;
 mod words;
 
 use std::sync::OnceLock;

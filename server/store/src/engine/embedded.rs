@@ -47,7 +47,9 @@ impl Embedded {
         let config = config
             .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
             .with_key_value("rocksdb_write_buffer_size", write_buffer_bytes.to_string())
-            .with_key_value("rocksdb_max_write_buffer_number", WRITE_BUFFERS.to_string());
+            .with_key_value("rocksdb_max_write_buffer_number", WRITE_BUFFERS.to_string())
+            // On a full disk compactions never finish, and reopening waits for them.
+            .with_key_value("rocksdb_shutdown_wait_for_compact_seconds", "1");
         let engine = Self {
             folder: folder.to_owned(),
             config,

@@ -1,0 +1,89 @@
+//! The words of all names, and which of them a typed word may stand for.
+
+use std::collections::BTreeMap;
+
+use super::words::Word;
+
+/// How good each way of matching a word is.
+const EXACT: f32 = 1.0;
+const ALIAS: f32 = 0.9;
+const PREFIX: f32 = 0.7;
+const TYPO: f32 = 0.6;
+
+/// Where a term occurs: a name, and one bit for each of its words that the term stands for.
+pub type Posting = (u32, u32);
+
+pub struct Form<'a> {
+    /// In the order of their names.
+    pub postings: &'a [Posting],
+    pub quality: f32,
+}
+
+type Term = (String, Vec<Posting>);
+
+pub struct Terms {
+    /// Sorted, so that those with one prefix lie together.
+    terms: Vec<Term>,
+    /// Each term's letters and place, by its length. A search for typos reads only these.
+    by_length: BTreeMap<usize, Vec<(Letters, u32)>>,
+}
+
+/// A bit for each letter that a word has, and another for each that it has twice.
+type Letters = u64;
+
+fn letters(text: &str) -> Letters {
+    text.bytes().map(|byte| 1 << (byte % 32)).fold(0, |set, bit| set | bit | (set & bit) << 32)
+}
+
+impl Terms {
+    pub fn new(terms: BTreeMap<String, Vec<Posting>>) -> Self {
+        let mut by_length: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (text, place) in terms.keys().zip(0..) {
+            by_length.entry(text.len()).or_default().push((letters(text), place));
+        }
+        Self { terms: terms.into_iter().collect(), by_length }
+    }
+
+    pub fn forms(&self, word: &Word) -> Vec<Form<'_>> {
+        let (text, mut forms) = (&word.text, Vec::new());
+        for (term, postings) in self.starting_with(text) {
+            let typed = text.len() as f32 / term.len() as f32;
+            forms.push(Form {
+                postings,
+                quality: if term == text { EXACT } else { PREFIX + 0.1 * typed },
+            });
+        }
+        if let Some(alias) = word.alias() {
+            let same = self.starting_with(&alias).next().filter(|(term, _)| *term == alias);
+            forms.extend(same.map(|(_, postings)| Form { postings, quality: ALIAS }));
+        }
+        // A number with one digit changed is another number, not a typo.
+        if text.len() >= 3 && text.bytes().any(|byte| byte.is_ascii_lowercase()) {
+            self.add_typos(text, &mut forms);
+        }
+        forms
+    }
+
+    fn add_typos<'a>(&'a self, text: &str, forms: &mut Vec<Form<'a>>) {
+        let (slips, own) = ((text.len() / 4).clamp(1, 2), letters(text));
+        // Three letters are too few to guess from, unless two of them have only changed places.
+        let other_letters = if text.len() == 3 { 0 } else { slips as u32 };
+        let is_near = |&&(other, _): &&(Letters, u32)| {
+            (own & !other).count_ones() <= other_letters
+                && (other & !own).count_ones() <= other_letters
+        };
+        let about_as_long = self.by_length.range(text.len() - slips..=text.len() + slips);
+        for &(_, place) in about_as_long.flat_map(|(_, terms)| terms).filter(is_near) {
+            let (term, postings) = &self.terms[place as usize];
+            let distance = strsim::osa_distance(text, term);
+            if (1..=slips).contains(&distance) {
+                forms.push(Form { postings, quality: TYPO - 0.15 * (distance - 1) as f32 });
+            }
+        }
+    }
+
+    fn starting_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a Term> {
+        let first = self.terms.partition_point(|(term, _)| **term < *prefix);
+        self.terms[first..].iter().take_while(move |(term, _)| term.starts_with(prefix))
+    }
+}
