@@ -89,7 +89,7 @@ test("an empty store's first admin chooses a password, and is shown how to impor
     await expect(page.getByLabel("Current password")).toBeVisible();
     await go(page, "Home");
     await page.getByRole("link", { name: "Add films" }).click();
-    await expect(page.getByText("reelgraph import --data")).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Import your own files" })).toBeVisible();
     await expectAccessible(page);
   } finally {
     await page.close();
