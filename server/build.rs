@@ -69,11 +69,16 @@ fn compile_wasm(root: &Path, out: &Path, features: &str) -> Result<PathBuf> {
     Ok(target.join(WASM_TARGET).join(folder).join("reelgraph_frontend.wasm"))
 }
 
-/// Writes the files under the names that cargo-leptos gives them.
+/// Writes the files under the names that Leptos links to.
 fn bind(wasm: &Path, name: &str, pkg: &Path) -> Result<()> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(wasm).out_name(name).remove_name_section(true).web(true)?.generate(pkg)?;
-    Ok(fs::rename(pkg.join(format!("{name}_bg.wasm")), pkg.join(format!("{name}.wasm")))?)
+    // Leptos drops the `_bg` if this was set as it compiled, which under `cargo install` it is not.
+    println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
+    if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
+        fs::rename(pkg.join(format!("{name}_bg.wasm")), pkg.join(format!("{name}.wasm")))?;
+    }
+    Ok(())
 }
 
 /// Puts a `.br` and a `.gz` beside each file, packed harder than a server could afford to.

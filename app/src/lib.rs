@@ -1,5 +1,8 @@
 //! The pages and components of the store. They know the API's client, and nothing of the server.
 
+// `cargo install` reads no `.cargo/config.toml`, so its views keep their deeply nested types.
+#![recursion_limit = "512"]
+
 mod account;
 mod browse;
 mod film;

@@ -1,4 +1,7 @@
 //! The wasm entry point. It hydrates the server's HTML or, under Trunk, renders the whole page.
+
+// `cargo install` reads no `.cargo/config.toml`, so its views keep their deeply nested types.
+#![recursion_limit = "512"]
 #![cfg(target_arch = "wasm32")]
 
 use leptos::prelude::*;

@@ -1,5 +1,8 @@
 //! The `reelgraph` binary.
 
+// `cargo install` reads no `.cargo/config.toml`, so its views keep their deeply nested types.
+#![recursion_limit = "512"]
+
 mod child;
 mod cli;
 mod commands;

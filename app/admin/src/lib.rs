@@ -1,5 +1,8 @@
 //! Everything under `/admin`. It is a crate of its own so that shoppers never download it.
 
+// `cargo install` reads no `.cargo/config.toml`, so its views keep their deeply nested types.
+#![recursion_limit = "512"]
+
 mod changes;
 mod console;
 mod dashboard;
