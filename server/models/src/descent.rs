@@ -107,10 +107,20 @@ pub trait Learner: Sync {
     fn loss(&self, network: &Self::Network, batch: Self::Batch) -> Tensor<1>;
     fn model(&self, network: Self::Network, examples: &Self::Examples) -> Self::Model;
 
+    /// The loss and its gradients.
+    fn step(&self, network: &Self::Network, batch: Self::Batch) -> (Tensor<1>, GradientsParams) {
+        differentiated(self.loss(network, batch), network)
+    }
+
     /// A quicker model, where that compares epochs as well.
     fn draft(&self, network: Self::Network, examples: &Self::Examples) -> Self::Model {
         self.model(network, examples)
     }
+}
+
+pub fn differentiated(loss: Tensor<1>, network: &impl Module) -> (Tensor<1>, GradientsParams) {
+    let gradients = GradientsParams::from_grads(loss.backward(), network);
+    (loss.without_autodiff(), gradients)
 }
 
 /// Trains a model that is a learner and nothing more.
@@ -142,7 +152,7 @@ impl<'a, L: Learner> Descent<'a, L> {
             run,
             learner,
             network,
-            optimizer: adam_w(schedule.weight_decay, &device),
+            optimizer: adam_w(schedule.weight_decay),
             rng,
             epochs_run: 0,
             best_epoch: 0,
@@ -202,9 +212,8 @@ impl<'a, L: Learner> Descent<'a, L> {
             let learner = &**learner;
             scope.spawn(move || learner.epoch(examples, rng, &mut |batch| _ = sender.send(batch)));
             for batch in batches {
-                let loss = learner.loss(network, batch);
-                let gradients = GradientsParams::from_grads(loss.backward(), network);
-                losses.push(loss.without_autodiff());
+                let (loss, gradients) = learner.step(network, batch);
+                losses.push(loss);
                 *network = optimizer.step(rate, network.clone(), gradients);
             }
         });

@@ -118,7 +118,7 @@ impl Run<'_> {
     pub fn device(&self) -> Result<Device, Error> {
         if self.device.get().is_none() {
             let choice = match self.plan.device {
-                // Its fused step runs only on the CPU, where two cores outrun a GPU's plain one.
+                // No GPU has yet been timed ahead of its fused step on the CPU.
                 DeviceChoice::Auto if self.plan.model == Model::RIPPLENET => DeviceChoice::Cpu,
                 choice => choice,
             };

@@ -1,10 +1,7 @@
 //! Lets plain Rust stand in burn's graph on the CPU backend, with its own backward pass.
 //! Each use has a twin in plain tensor code, which runs on a GPU and which tests compare it with.
 
-use std::{
-    fmt::Debug,
-    sync::{Arc, Mutex},
-};
+use std::{fmt::Debug, sync::Arc};
 
 use burn::{
     backend::{
@@ -85,26 +82,4 @@ pub fn with_values<const N: usize, T>(
     };
     let tensors = tensors.map(|tensor| primitive(tensor).to_contiguous());
     read(tensors.each_ref().map(|tensor| tensor.as_slice().expect("the tensor is contiguous")))
-}
-
-/// Zero, with `gradient` as its gradient by `input`: for a loss that was worked out together with it.
-pub fn with_gradient(input: Tensor<2>, gradient: Matrix) -> Tensor<1> {
-    #[derive(Debug)]
-    struct Known(Mutex<Matrix>);
-
-    impl Kernel for Known {
-        fn forward(&self, _: &[f32], _: usize) -> Matrix {
-            Matrix::zeros(1, 1)
-        }
-
-        fn backward(&self, outer: &[f32], _: usize) -> Matrix {
-            let mut gradient =
-                std::mem::take(&mut *self.0.lock().expect("nothing panics under this lock"));
-            if outer != [1.0] {
-                gradient.values.iter_mut().for_each(|value| *value *= outer[0]);
-            }
-            gradient
-        }
-    }
-    apply(Known(gradient.into()), input).reshape([1])
 }

@@ -1,6 +1,7 @@
 //! Arithmetic that several models share.
 
 mod adam;
+mod buffer;
 mod host_operation;
 mod lanes;
 mod layer;
@@ -8,9 +9,11 @@ mod listwise;
 mod matrix;
 mod sparse;
 
+pub(crate) use self::buffer::launch;
 pub use self::{
     adam::adam_w,
-    host_operation::{with_gradient, with_values},
+    buffer::Buffer,
+    host_operation::with_values,
     lanes::{add_scaled, dot, in_lanes, log_sum_exp, softmax_columns},
     layer::Layer,
     listwise::Listwise,

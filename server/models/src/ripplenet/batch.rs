@@ -62,4 +62,9 @@ impl Batch {
         });
         Self { groups: groups.len(), width, hops, size, nodes, tile_relations, head_places }
     }
+
+    /// Where the heads start in `nodes`.
+    pub fn first_head(&self) -> usize {
+        self.groups * self.width + self.head_places.len()
+    }
 }

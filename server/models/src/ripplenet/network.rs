@@ -15,7 +15,7 @@ use super::{
     settings::{GraphLoss, ItemUpdate, Settings},
 };
 use crate::{
-    device::{indices, look_up},
+    device::{indices, is_cpu, look_up},
     math::Matrix,
 };
 
@@ -49,6 +49,14 @@ impl Network {
             relations: table(graph.self_relation() as usize + 1, dimension * dimension),
             transform: table(dimension, dimension),
         }
+    }
+
+    pub fn tables(&self) -> [&Param<Tensor<2>>; 3] {
+        [&self.entities, &self.relations, &self.transform]
+    }
+
+    pub fn is_on_cpu(&self) -> bool {
+        is_cpu(&self.entities.val().without_autodiff().device())
     }
 
     /// Each table is looked up once, because each look-up's backward pass allocates a whole table.

@@ -11,7 +11,7 @@ use reelgraph_recommend::{
 use serde::{Deserialize, Serialize};
 
 use super::{batch::Batch, fused, network::Network, settings::Settings};
-use crate::{device, math::Matrix, model::saved};
+use crate::{math::Matrix, model::saved};
 
 /// Candidates × triples in one batch: about what a CPU core keeps in cache, or what fills a GPU.
 const CPU_BATCH_CELLS: usize = 1 << 18;
@@ -72,10 +72,6 @@ impl RippleNet {
         sample_ripple_set(&self.graph, seeds, self.settings.hops, self.ripple_size, &mut rng)
     }
 
-    fn is_on_cpu(&self) -> bool {
-        device::is_cpu(&self.network.entities.device())
-    }
-
     /// Runs `forward` on batches of `groups`, which must come widest first, and returns a row for
     /// each group.
     fn in_batches(
@@ -83,7 +79,7 @@ impl RippleNet {
         mut groups: &[Group],
         forward: impl Fn(Batch) -> Matrix + Sync,
     ) -> Result<Vec<Vec<f32>>, ScoreError> {
-        let on_cpu = self.is_on_cpu();
+        let on_cpu = self.network.is_on_cpu();
         let cells = if on_cpu { CPU_BATCH_CELLS } else { GPU_BATCH_CELLS };
         let mut batches = Vec::new();
         while let Some(widest) = groups.first() {
@@ -118,10 +114,7 @@ impl Scorer for RippleNet {
         // narrowest, so its groups stay in order.
         groups.sort_by_key(|group| Reverse(group.items.len()));
         let (network, update) = (&self.network, self.settings.item_update);
-        let rows = self.in_batches(&groups, |batch| match self.is_on_cpu() {
-            true => fused::logits(network, &batch, update),
-            false => network.logits(&network.embed(batch), update).into(),
-        })?;
+        let rows = self.in_batches(&groups, |batch| fused::logits(network, &batch, update))?;
         let mut scores = vec![Vec::new(); requests.len()];
         for (group, row) in groups.iter().zip(rows) {
             scores[group.request].extend(&row[..group.items.len()]);

@@ -1,6 +1,9 @@
 //! RippleNet as a learner.
 
-use burn::tensor::{Device, Tensor};
+use burn::{
+    optim::GradientsParams,
+    tensor::{Device, Tensor},
+};
 use rand::rngs::SmallRng;
 use reelgraph_recommend::{Feedback, Split};
 
@@ -14,8 +17,7 @@ use super::{
 };
 use crate::{
     Error, Trained,
-    descent::{Learner, Measure, Schedule, learn},
-    device,
+    descent::{Learner, Measure, Schedule, differentiated, learn},
     run::Run,
 };
 
@@ -66,10 +68,13 @@ impl<'a> Learner for Rippling<'a> {
     }
 
     fn loss(&self, network: &Network, (batch, signs): Self::Batch) -> Tensor<1> {
-        let on_cpu = device::is_cpu(&network.entities.val().without_autodiff().device());
-        match on_cpu && self.settings.graph_loss == GraphLoss::Sigmoid {
-            true => fused::loss(network, &batch, &signs, self.settings),
-            false => network.loss(batch, signs, self.settings),
+        network.loss(batch, signs, self.settings)
+    }
+
+    fn step(&self, network: &Network, batch: Self::Batch) -> (Tensor<1>, GradientsParams) {
+        match self.settings.graph_loss {
+            GraphLoss::Sigmoid => fused::step(network, &batch.0, &batch.1, self.settings),
+            GraphLoss::Squared => differentiated(self.loss(network, batch), network),
         }
     }
 

@@ -7,8 +7,7 @@ use super::network::Network;
 use crate::math::Matrix;
 
 pub fn serialize<S: Serializer>(network: &Network, serializer: S) -> Result<S::Ok, S::Error> {
-    let tables = [&network.entities, &network.relations, &network.transform];
-    tables.map(|table| Matrix::from(table.val())).serialize(serializer)
+    network.tables().map(|table| Matrix::from(table.val())).serialize(serializer)
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Network, D::Error> {

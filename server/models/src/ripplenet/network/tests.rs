@@ -1,14 +1,14 @@
-use burn::tensor::DeviceKind;
+use burn::{optim::GradientsParams, tensor::DeviceKind};
 use rand::{SeedableRng, rngs::SmallRng};
 use reelgraph_recommend::{Item, Triple, sample_ripple_set};
 
 use super::*;
-use crate::{behaviour::two_tastes, ripplenet::fused};
+use crate::{behaviour::two_tastes, descent::differentiated, ripplenet::fused};
 
 const DIMENSION: usize = 8;
 const SIZE: usize = 20;
-const CANDIDATES: [&[Item]; 3] = [&[3, 25, 7], &[30, 1, 1], &[12, 39]];
-const SIGNS: [f32; 9] = [1.0, -1.0, 1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 0.0];
+const CANDIDATES: [&[Item]; 4] = [&[3, 25, 7], &[30, 1, 1], &[12, 39], &[8]];
+const SIGNS: [f32; 12] = [1.0, -1.0, 1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 0.0, -1.0, 0.0, 0.0];
 
 struct Case {
     graph: Graph,
@@ -19,7 +19,7 @@ impl Case {
     fn new() -> Self {
         let (graph, _) = two_tastes();
         let mut rng = SmallRng::seed_from_u64(3);
-        let groups = std::iter::zip([[0, 1, 2], [20, 21, 39], [5, 25, 30]], CANDIDATES)
+        let groups = std::iter::zip([[0, 1, 2], [20, 21, 39], [5, 25, 30], [9, 10, 33]], CANDIDATES)
             .map(|(seeds, items)| (sample_ripple_set(&graph, &seeds, 2, SIZE, &mut rng), items))
             .collect();
         Self { graph, groups }
@@ -57,9 +57,7 @@ fn assert_close(found: &[f32], expected: &[f32]) {
 
 /// The formula for one candidate, in plain loops.
 fn written_out(network: &Network, ripples: &[Triple], item: Item, update: ItemUpdate) -> f32 {
-    let [entities, relations, transform] =
-        [&network.entities, &network.relations, &network.transform]
-            .map(|table| values(table.val()));
+    let [entities, relations, transform] = network.tables().map(|table| values(table.val()));
     let entity = |node: u32| entities[node as usize * DIMENSION..][..DIMENSION].to_vec();
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     let sum = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a + b).collect::<Vec<_>>();
@@ -105,13 +103,17 @@ fn batched_logits_equal_the_formula() {
 fn step(case: &Case, settings: &Settings, device: Device) -> Vec<Vec<f32>> {
     let network = case.network(&device.autodiff());
     let logits = network.logits(&network.embed(case.batch()), settings.item_update);
-    outcome(&network, values(logits), network.loss(case.batch(), SIGNS.to_vec(), settings))
+    let loss = network.loss(case.batch(), SIGNS.to_vec(), settings);
+    outcome(&network, values(logits), differentiated(loss, &network))
 }
 
-fn outcome(network: &Network, logits: Vec<f32>, loss: Tensor<1>) -> Vec<Vec<f32>> {
-    let gradients = loss.backward();
-    let tables = [&network.entities, &network.relations, &network.transform];
-    let gradients = tables.iter().filter_map(|table| table.val().grad(&gradients)).map(values);
+fn outcome(
+    network: &Network,
+    logits: Vec<f32>,
+    (loss, gradients): (Tensor<1>, GradientsParams),
+) -> Vec<Vec<f32>> {
+    let gradients =
+        network.tables().into_iter().filter_map(|table| gradients.get::<2>(table.id)).map(values);
     [logits, values(loss)].into_iter().chain(gradients).collect()
 }
 
@@ -136,14 +138,18 @@ fn wgpu_gives_the_scores_and_gradients_of_the_cpu() {
 }
 
 #[test]
-fn the_fused_operation_gives_the_scores_and_gradients_of_the_tensor_code() {
+fn each_fused_kernel_gives_the_scores_and_gradients_of_the_tensor_code() {
     let case = Case::new();
-    for item_update in [ItemUpdate::Transform, ItemUpdate::Replace] {
+    let devices = [Device::flex(), Device::wgpu(DeviceKind::DefaultDevice)];
+    let updates = [ItemUpdate::Transform, ItemUpdate::Replace];
+    for (device, item_update) in
+        devices.iter().flat_map(|device| updates.map(|update| (device, update)))
+    {
         let settings =
             Settings { l2_weight: 1e-4, graph_weight: 0.3, item_update, ..Settings::default() };
-        let (network, batch) = (case.network(&Device::flex().autodiff()), case.batch());
+        let (network, batch) = (case.network(&device.clone().autodiff()), case.batch());
         let logits = fused::logits(&network, &batch, item_update).values;
-        let found = outcome(&network, logits, fused::loss(&network, &batch, &SIGNS, &settings));
+        let found = outcome(&network, logits, fused::step(&network, &batch, &SIGNS, &settings));
         let expected = step(&case, &settings, Device::flex());
         assert_eq!(found.len(), expected.len());
         found.iter().zip(&expected).for_each(|(found, expected)| assert_close(found, expected));
