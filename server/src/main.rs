@@ -26,14 +26,23 @@ use crate::cli::{Cli, Command, LogFormat};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// wgpu logs an error for each graphics API that a machine lacks.
-const LOGS: &str = "error,reelgraph=info,wgpu_hal=off";
+/// wgpu logs an error for each graphics API that a machine lacks, and the database one when it
+/// closes before a compaction has ended.
+const LOGS: &str = "error,reelgraph=info,wgpu_hal=off,surrealdb_kvs_rocksdb=off";
+
+const UNLESS_SET: [(&str, &str); 2] = [
+    // Without this folder Mesa's drivers print an error while wgpu looks for a GPU.
+    ("XDG_RUNTIME_DIR", "/nonexistent"),
+    // The database plans queries by way of errors. With `RUST_BACKTRACE` set, each would trace the stack.
+    ("RUST_LIB_BACKTRACE", "0"),
+];
 
 fn main() -> ExitCode {
-    // Without this folder Mesa's drivers print an error while wgpu looks for a GPU.
-    #[expect(unsafe_code, reason = "no other thread exists yet to read the environment")]
-    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    for (name, value) in UNLESS_SET {
+        #[expect(unsafe_code, reason = "no other thread exists yet to read the environment")]
+        if std::env::var_os(name).is_none() {
+            unsafe { std::env::set_var(name, value) };
+        }
     }
     match Cli::read().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,

@@ -11,7 +11,8 @@ export const ROOT = resolve(import.meta.dirname, "../..");
 export const PASSWORD = "lantern over the harbour";
 
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { cwd: ROOT });
-const BINARY = join((JSON.parse(metadata.toString()) as { target_directory: string }).target_directory, "debug/reelgraph");
+const { target_directory } = JSON.parse(metadata.toString()) as { target_directory: string };
+const BINARY = process.env.REELGRAPH_BINARY ?? join(target_directory, "debug/reelgraph");
 
 /** Everything that a process prints up to the first line that matches. */
 export async function outputUntil(child: ChildProcess, pattern: RegExp): Promise<string> {

@@ -23,19 +23,22 @@ const HEADERS: [(header::HeaderName, &str); 3] = [
 
 pub fn protect(site: Router, admission: Admission) -> Router {
     site.layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()))
+        .layer(middleware::from_fn(refuse_cross_site))
         .layer(middleware::from_fn_with_state(Arc::new(admission), admit))
-        .layer(middleware::from_fn(guard))
+        .layer(middleware::from_fn(add_headers))
 }
 
-async fn guard(request: Request, next: Next) -> Response {
+async fn refuse_cross_site(request: Request, next: Next) -> Response {
+    if request.method().is_safe() || !is_cross_site(&request) {
+        return next.run(request).await;
+    }
+    Failure::from(Problem::new(Code::CrossSite, "another site may not send this request"))
+        .into_response()
+}
+
+async fn add_headers(request: Request, next: Next) -> Response {
     let is_https = came_over_https(request.headers());
-    let mut response = match request.method().is_safe() || !is_cross_site(&request) {
-        true => next.run(request).await,
-        false => {
-            Failure::from(Problem::new(Code::CrossSite, "another site may not send this request"))
-                .into_response()
-        }
-    };
+    let mut response = next.run(request).await;
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

@@ -23,6 +23,7 @@ mod poster;
 mod recent;
 mod recommendations;
 mod search;
+mod selection;
 mod shelves;
 pub mod training;
 mod unique;
@@ -121,7 +122,8 @@ impl Shop {
         if self.store().is_shared() {
             return Ok(self.store().forget_old_recounts().await?);
         }
-        if let Some(job) = self.0.scheduler.due(self.store(), self.serving().is_whole()).await?
+        let job = training::Scheduler::job(&self.serving());
+        if self.0.scheduler.is_due(self.store()).await?
             && self.start_job(training::Scheduler::NAME, job, ()).await.is_ok()
         {
             self.0.scheduler.note_started();

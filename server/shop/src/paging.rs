@@ -17,6 +17,17 @@ pub fn page_of<T, Shown>(
     keep: impl Fn(&T) -> bool,
     show: impl Fn(&T) -> Shown,
 ) -> Result<Page<Shown>> {
+    counted_page_of(all, all.iter().filter(|entry| keep(entry)).count(), query, keep, show)
+}
+
+/// The same, where it is known how many pass. It reads no further than the pages on either side.
+pub fn counted_page_of<T, Shown>(
+    all: &[T],
+    total: usize,
+    query: &PageQuery,
+    keep: impl Fn(&T) -> bool,
+    show: impl Fn(&T) -> Shown,
+) -> Result<Page<Shown>> {
     let limit = query.limit.unwrap_or(DEFAULT_LIMIT);
     if !(1..=LARGEST_LIMIT).contains(&limit) {
         return Err(Error::in_field(Code::Invalid, "limit", "must be from 1 to 100"));
@@ -29,14 +40,13 @@ pub fn page_of<T, Shown>(
                 Error::in_field(Code::Invalid, "cursor", "must come from a page of this list")
             })?,
     };
-    let kept: Vec<usize> = (0..all.len()).filter(|&place| keep(&all[place])).collect();
-    let (before, rest) = kept.split_at(kept.partition_point(|&place| place < start));
-    let cursor = |place: &usize| format!("p{place}");
+    let passes = |place: &usize| keep(&all[*place]);
+    let (mut rest, cursor) = ((start..all.len()).filter(passes), |place| format!("p{place}"));
     Ok(Page {
-        items: rest.iter().take(limit).map(|&place| show(&all[place])).collect(),
-        next: rest.get(limit).map(cursor),
-        previous: before.get(before.len().saturating_sub(limit)).map(cursor),
-        total: kept.len(),
+        items: rest.by_ref().take(limit).map(|place| show(&all[place])).collect(),
+        next: rest.next().map(cursor),
+        previous: (0..start).rev().filter(passes).take(limit).last().map(cursor),
+        total,
     })
 }
 

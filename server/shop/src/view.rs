@@ -17,8 +17,10 @@ use crate::{
     catalogue::{COUNTRY, Catalogue, Counts, GENRE, Totals},
     jobs::{STARTER_SOURCE, TMDB_SOURCE},
     poster,
+    recent::Recent,
     recommendations::Kin,
-    search::Index,
+    search::{Index, Matches, Word},
+    selection::Columns,
 };
 
 /// "Top rated" treats every film as having this many more ratings at the store's average.
@@ -31,6 +33,9 @@ pub struct View {
     pub tmdb: bool,
     pub catalogue: Catalogue,
     pub search: Arc<Index>,
+    /// Searches that match much of the catalogue, by their words and the [epoch](Self::epoch).
+    pub broad_searches: Recent<(Vec<Word>, usize), Matches, 128>,
+    pub columns: Columns,
     /// The largest first.
     pub genres: Vec<Node>,
     pub countries: Vec<Node>,
@@ -110,6 +115,8 @@ impl View {
             demo: false,
             tmdb: false,
             search,
+            broad_searches: Recent::default(),
+            columns: Columns::of(&catalogue),
             genres,
             countries,
             counts: RwLock::default(),
@@ -172,6 +179,11 @@ impl View {
 
     pub fn totals(&self, film: Item) -> Totals {
         self.counts.read().totals[film as usize]
+    }
+
+    /// Each film's average rating, or 0.
+    pub fn averages(&self) -> Vec<f32> {
+        self.counts.read().totals.iter().map(|totals| totals.average().unwrap_or(0.0)).collect()
     }
 
     pub fn count(&self, recount: &Recount) {

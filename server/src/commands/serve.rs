@@ -178,7 +178,7 @@ pub async fn work(options: StoreOptions, Ticking { tick }: Ticking) -> Result<()
         .with_store(|store| async move {
             println!("Reelgraph is waiting for training to do");
             tokio::select! {
-                () = jobs::work(&store, &ChildTrainer, Duration::from_secs(tick)) => {}
+                () = jobs::work(&store, Arc::new(ChildTrainer), Duration::from_secs(tick)) => {}
                 () = stop => {}
             }
             Ok(())

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use surrealdb_types::{SurrealValue, Value, vars};
 
 use crate::{
-    Error, Location, Relation, Result, Store,
+    Error, Location, Relation, Result, Store, Writes,
     catalogue::quoted,
     engine::Pending,
     records::{decode, encode, link, rows},
@@ -130,18 +130,23 @@ impl Store {
                 store.run(&statement, vars! {}).await?;
             }
             store.run("DELETE _setting WHERE id != _setting:restoring", vars! {}).await?;
-            let mut done = 0;
+            let (mut done, mut last_table, mut writes) = (0, String::new(), Writes::default());
             while let Some(frame) = frames.next()? {
                 let records = rows(frame)?;
                 let Some(table) = records.first().map(table_of).transpose()? else { continue };
                 let holds_edges = header.relations.iter().any(|relation| relation.name == table);
                 let kind = if holds_edges { "RELATION" } else { "" };
-                done += records.len();
                 let statement =
                     format!("INSERT {kind} INTO {} $records RETURN NONE", quoted(&table)?);
-                store.run(&statement, vars! { records: records }).await?;
+                if table != std::mem::replace(&mut last_table, table.clone()) {
+                    done += writes.finish().await?;
+                }
+                let (store, count) = (store.clone(), records.len());
+                let write = async move { store.run(&statement, vars! { records: records }).await };
+                done += writes.start(count, write).await?;
                 progress(done);
             }
+            progress(done + writes.finish().await?);
             store.run("DELETE _setting:restoring", vars! {}).await?;
             store.prepare_schema().await?;
             Ok(store)

@@ -28,6 +28,7 @@ mod runs;
 mod sandbox;
 mod schema;
 mod sessions;
+mod writes;
 
 pub use accounts::Login;
 pub use backup::Backup;
@@ -48,6 +49,7 @@ pub use runs::Lineups;
 pub use sandbox::{Answer, Sandbox};
 pub use schema::FORMAT;
 pub use sessions::SessionRecord;
+pub use writes::Writes;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -58,7 +58,7 @@ impl Store {
         decode::<Option<u8>>(halves)?.map(stars).transpose()
     }
 
-    /// Sets or removes a rating. `None` if there is no such account.
+    /// Sets or removes a rating. `None` if there is no account to set it for.
     pub async fn set_rating(
         &self,
         account: &AccountId,
@@ -66,10 +66,14 @@ impl Store {
         new: Option<Stars>,
         at: Timestamp,
     ) -> Result<Option<Recount>> {
-        let writes = "
-            IF !record::exists($account) { RETURN NONE };
-            LET $changes = [[$film, $rating.halves ?? 0, $halves]];
-            IF $halves { UPSERT $rating SET halves = $halves, at = $at RETURN NONE } ELSE { DELETE $rating };";
+        let statement = match new {
+            // A `WHERE` would not stop an `UPSERT` from creating its record.
+            Some(_) => {
+                "UPSERT ($account.id && $rating) ?? [] SET halves = $halves, at = $at \
+                 RETURN VALUE [$film, $before.halves ?? 0, $halves]"
+            }
+            None => "DELETE $rating RETURN VALUE [$film, $before.halves, 0]",
+        };
         let variables = vars! {
             account: id("_account", account),
             rating: pair_id("_rating", account, film),
@@ -77,7 +81,8 @@ impl Store {
             halves: new.map_or(0, Stars::halves),
             at: at,
         };
-        self.change_ratings(writes, variables).await
+        let recount = self.change_ratings_by(statement, variables).await?;
+        Ok(recount.filter(|recount| new.is_none() || !recount.changes.is_empty()))
     }
 
     /// Adds imported ratings. Looking for ones to replace costs time, so callers say when there

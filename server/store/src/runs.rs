@@ -93,7 +93,7 @@ impl Store {
             Value::Object(object! { id: pair_id("_list", run, account), bytes: binary(bytes) })
         };
         let statement = "INSERT INTO _list \
-            $lists.filter(|$list| record::exists(type::record('_account', record::id($list.id)[1]))) RETURN NONE";
+            $lists.filter(|$list| type::record('_account', record::id($list.id)[1]).id) RETURN NONE";
         let lists: Vec<_> = lists.into_iter().map(record).collect();
         self.run(statement, vars! { lists: lists }).await.map(drop)
     }

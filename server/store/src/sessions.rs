@@ -6,7 +6,7 @@ use surrealdb_types::vars;
 
 use crate::{
     Result, Store,
-    records::{decode, encode, pair_id},
+    records::{decode, encode, id, pair_id},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,10 +40,8 @@ impl Store {
 
     /// The account as it is now, if the session still stands.
     pub async fn signed_in(&self, account: &AccountId, session: &str) -> Result<Option<Account>> {
-        let statement = "IF record::exists($record) { type::record('_account', $key).* }";
-        let variables =
-            vars! { key: account.to_string(), record: pair_id("_session", account, session) };
-        decode(self.run(statement, variables).await?)
+        let variables = vars! { account: id("_account", account), record: pair_id("_session", account, session) };
+        decode(self.run("$record.id && $account.*", variables).await?)
     }
 
     /// Moves the session on if it is still at `generation`, and returns it as it then is.

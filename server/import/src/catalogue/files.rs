@@ -120,8 +120,11 @@ impl Draft<'_> {
     /// With no `part`, the file's columns decide.
     fn read_part(&mut self, part: Option<Part>, entry: &Entry) -> Result<(), Error> {
         let file = entry.text()?;
-        if part.is_some_and(|part| part != Part::Films) && file.is_empty()? {
-            return Ok(());
+        if file.is_empty()? {
+            return match part {
+                None | Some(Part::Films) => Err(Error::in_file(&file.name, "this file is empty")),
+                Some(_) => Ok(()),
+            };
         }
         let layout = match (entry.key.rsplit('.').next().unwrap_or_default(), part) {
             ("jsonl" | "ndjson" | "json", _) => Layout::JsonLines,

@@ -19,9 +19,11 @@ use super::{
     Blend,
     signals::{EASE, FIRST_PRIOR, GRAPH, NEAR, NETWORK, SIGNALS, Signals},
 };
-use crate::math::{Listwise, Matrix, Sparse, add_scaled};
+use crate::math::{Listwise, Matrix, Sparse, add_scaled, in_lanes, multiply};
 
 const HIDDEN: usize = 16;
+/// Few enough for their units to stay in the nearest cache.
+const ITEMS_AT_ONCE: usize = 384;
 /// The signals, the signals again times the history's shortness, and three values of its length.
 const INPUTS: usize = 2 * SIGNALS + 3;
 /// A lesson is taught on its answers, the items that already score best, and a sample of the rest.
@@ -92,15 +94,19 @@ impl Combiner {
 
     pub fn scores(&self, signals: &Signals) -> Vec<f32> {
         let (weights, biases) = self.weights(signals);
-        let mut units = Matrix::product(weights.view(), signals.values.view());
-        let mut scores = signals.offsets.clone();
-        add_scaled(&mut scores, 1.0, units.row(HIDDEN));
-        for (unit, &weight) in self.second.iter().enumerate() {
-            units
-                .row_mut(unit)
-                .iter_mut()
-                .for_each(|value| *value = (*value + biases[unit]).max(0.0));
-            add_scaled(&mut scores, weight, units.row(unit));
+        let (mut scores, mut units) =
+            (signals.offsets.clone(), vec![0.0; (HIDDEN + 1) * ITEMS_AT_ONCE]);
+        for (number, scores) in scores.chunks_mut(ITEMS_AT_ONCE).enumerate() {
+            let values = signals.values.view().subcols(number * ITEMS_AT_ONCE, scores.len());
+            let units = &mut units[..(HIDDEN + 1) * scores.len()];
+            multiply(units, false, weights.view(), values);
+            let (hidden, sum) = units.split_at_mut(HIDDEN * scores.len());
+            add_scaled(scores, 1.0, sum);
+            for (unit, values) in hidden.chunks_mut(scores.len()).enumerate() {
+                let bias = biases[unit];
+                in_lanes(values, |value| (value + bias).max(0.0));
+                add_scaled(scores, self.second[unit], values);
+            }
         }
         scores
     }

@@ -58,8 +58,10 @@ pub fn train(run: &Run, split: Split) -> Result<Trained, Error> {
 
 impl Scorer for Blend {
     fn screen(&self, tastes: &[Taste]) -> Result<Vec<Vec<f32>>, ScoreError> {
-        let scores = |taste: &Taste| {
-            let mut scores = self.combiner.scores(&self.signals(taste));
+        let logits = self.taste.as_ref().map(|model| model.logits(tastes));
+        let scores = |(place, taste): (usize, &Taste)| {
+            let logits = logits.as_ref().map(|logits| logits.row(place));
+            let mut scores = self.combiner.scores(&self.signals_with(taste, logits));
             let mut unseen = scores.clone();
             taste.ratings().iter().for_each(|entry| unseen[entry.item as usize] = -1e4);
             let choices = (scores.len() - taste.ratings().len()).max(1) as f32;
@@ -67,7 +69,7 @@ impl Scorer for Blend {
             scores.iter_mut().for_each(|score| *score -= level);
             scores
         };
-        ScoreError::unless_finite(tastes.par_iter().map(scores).collect())
+        ScoreError::unless_finite(tastes.par_iter().enumerate().map(scores).collect())
     }
 
     fn explain(&self, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {

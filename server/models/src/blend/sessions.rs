@@ -4,7 +4,7 @@ use reelgraph_recommend::{Interaction, Taste};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    math::{Matrix, Sparse, in_lanes},
+    math::{Matrix, Sparse, in_lanes, ln, total},
     neighbours::{Links, strongest},
 };
 
@@ -47,7 +47,7 @@ fn stages(histories: &[&[Interaction]], items: usize) -> Matrix {
             next.for_each(|entry| stages[(stage, entry.item as usize)] += 1.0);
         }
     }
-    in_lanes(&mut stages.values, |likes| (likes + 1.0).ln());
+    in_lanes(&mut stages.values, |likes| ln(likes + 1.0));
     stages.centre_rows();
     stages
 }
@@ -68,8 +68,8 @@ impl Sessions {
                     counts[history[other].item as usize] += fades[other.abs_diff(place)];
                 }
             }
-            let total = counts.iter().sum::<f32>() - counts[item] + SHRINKAGE;
-            in_lanes(counts, |counts| counts / total);
+            let whole = total(counts) - counts[item] + SHRINKAGE;
+            in_lanes(counts, |count| count / whole);
         });
 
         let mut times: Vec<_> =
@@ -117,7 +117,7 @@ impl Sessions {
         let mut lifts =
             Sparse::from_rows(PERIODS, [shares]).times(&self.lifts.values, self.lifts.width).values;
         if !counted.is_empty() {
-            in_lanes(&mut lifts, |lifts| lifts.ln());
+            in_lanes(&mut lifts, ln);
         }
         lifts
     }

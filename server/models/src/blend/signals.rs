@@ -7,7 +7,7 @@ use super::{
     counted::{DISLIKE_WEIGHT, PRIORS},
 };
 use crate::{
-    math::{Matrix, in_lanes, log_sum_exp},
+    math::{Matrix, in_lanes, ln, log_sum_exp, total},
     neighbours::{Links, squash, weighted},
 };
 
@@ -60,8 +60,9 @@ impl Vote<'_> {
     fn count(&mut self, sums: &mut [f32]) {
         self.links.add(&self.seeds, sums);
         if self.is_share() {
-            self.scale = sums.len() as f32 / sums.iter().sum::<f32>().max(1e-9);
-            in_lanes(sums, |sums| (sums * self.scale + NEAR_FLOOR).ln());
+            let scale = sums.len() as f32 / total(sums).max(1e-9);
+            in_lanes(sums, |sum| ln(sum * scale + NEAR_FLOOR));
+            self.scale = scale;
         } else {
             self.scale = squash(sums);
         }
@@ -76,17 +77,20 @@ fn recent(seeds: &[(Item, f32)], fade: f32) -> Vec<(Item, f32)> {
 
 impl Blend {
     pub(super) fn signals(&self, taste: &Taste) -> Signals<'_> {
+        let logits = self.taste.as_ref().map(|model| model.logits(std::slice::from_ref(taste)));
+        self.signals_with(taste, logits.as_ref().map(|logits| logits.row(0)))
+    }
+
+    /// `logits` are the network's, which are far cheaper for many tastes at once.
+    pub(super) fn signals_with(&self, taste: &Taste, logits: Option<&[f32]>) -> Signals<'_> {
         let (counted, items) = (&self.counted, self.counted.priors.width);
         let mut values = Matrix::zeros(SIGNALS, items);
         values.values[FIRST_PRIOR * items..].copy_from_slice(&counted.priors.values);
-        if let Some(model) = &self.taste {
-            let logits = model.logits(taste);
-            let level = log_sum_exp(&mut logits.clone()) - (items as f32).ln();
-            values
-                .row_mut(NETWORK)
-                .iter_mut()
-                .zip(logits)
-                .for_each(|(value, logit)| *value = logit - level);
+        if let Some(logits) = logits {
+            let row = values.row_mut(NETWORK);
+            row.copy_from_slice(logits);
+            let level = log_sum_exp(row) - (items as f32).ln();
+            row.iter_mut().zip(logits).for_each(|(value, logit)| *value = logit - level);
         }
         if let Some(sessions) = &counted.sessions {
             values.row_mut(TREND).copy_from_slice(&sessions.trend(taste, counted.looks_ahead));

@@ -14,7 +14,7 @@ pub use self::{
     adam::adam_w,
     buffer::Buffer,
     host_operation::with_values,
-    lanes::{add_scaled, dot, in_lanes, log_sum_exp, softmax_columns},
+    lanes::{add_scaled, dot, exp_of_negative, in_lanes, ln, log_sum_exp, softmax_columns, total},
     layer::Layer,
     listwise::Listwise,
     matrix::{Matrix, Rows, multiply},

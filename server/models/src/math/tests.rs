@@ -50,3 +50,16 @@ fn solving_and_inverting_match_a_worked_case() {
     assert_close(&matrix.solve(&side).unwrap().values, &[0.8, 1.4]);
     assert_close(&matrix.inverse().unwrap().values, &[0.6, -0.2, -0.2, 0.4]);
 }
+
+#[test]
+fn the_plain_logarithm_and_exponential_match_the_standard_ones() {
+    for power in (-4000..=0).map(|step| step as f32 / 100.0) {
+        assert!((exp_of_negative(power) / power.exp() - 1.0).abs() < 1e-5, "{power}");
+        for value in [power.exp(), (-power).exp()] {
+            assert!((ln(value) - value.ln()).abs() <= 1e-6 * power.abs().max(1.0), "{value}");
+        }
+    }
+    assert!(
+        [ln(f32::NAN), ln(f32::INFINITY), exp_of_negative(f32::NAN)].iter().all(|x| x.is_nan())
+    );
+}

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::links::{Dense, Links, strongest};
 use crate::{
-    math::{Sparse, add_scaled, dot, in_lanes},
+    math::{Sparse, add_scaled, dot, in_lanes, ln},
     model::saved,
 };
 
@@ -84,9 +84,9 @@ pub fn likes_matrix(feedback: &Feedback) -> Sparse {
 /// `asinh(scale·vote)`, where `scale`, which is returned, is 2 over their root mean square.
 pub fn squash(votes: &mut [f32]) -> f32 {
     let scale = 2.0 / (dot(votes, votes) / votes.len() as f32).sqrt().max(1e-9);
-    in_lanes(votes, |votes| {
-        let size = (votes * scale).abs();
-        (size + (size * size + 1.0).sqrt()).ln().copysign(votes)
+    in_lanes(votes, |vote| {
+        let size = (vote * scale).abs();
+        ln(size + (size * size + 1.0).sqrt()).copysign(vote)
     });
     scale
 }

@@ -1,5 +1,7 @@
 //! Access and refresh tokens: JWTs signed with the store's Ed25519 key.
 
+use std::sync::Arc;
+
 use aws_lc_rs::signature::{Ed25519KeyPair, KeyPair};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
@@ -7,7 +9,7 @@ use reelgraph_api::{AccountId, Timestamp, Tokens};
 use reelgraph_store::Store;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, now};
+use crate::{Error, Result, now, recent::Recent};
 
 pub const REFRESH_TOKEN_SECONDS: i64 = 30 * 24 * 3600;
 
@@ -27,7 +29,7 @@ impl Purpose {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Claims {
     #[serde(rename = "sub")]
     pub account: AccountId,
@@ -41,6 +43,8 @@ pub struct Claims {
 pub struct Keys {
     signing: EncodingKey,
     verifying: DecodingKey,
+    /// Tokens whose signatures hold. Checking one takes longer than most requests do.
+    verified: Recent<String, Claims, 2000>,
     access_token_seconds: i64,
 }
 
@@ -55,6 +59,7 @@ impl Keys {
         Ok(Self {
             signing: EncodingKey::from_ed_der(&private),
             verifying: DecodingKey::from_ed_der(pair.public_key().as_ref()),
+            verified: Recent::default(),
             access_token_seconds,
         })
     }
@@ -81,10 +86,14 @@ impl Keys {
 
     /// `None` unless the token is ours, of this purpose, and has not expired.
     pub fn read(&self, token: &str, purpose: Purpose) -> Option<Claims> {
-        let mut validation = Validation::new(Algorithm::EdDSA);
-        validation.set_audience(&[purpose.audience()]);
+        let token = token.to_owned();
+        let claims = self.verified.get(&token).or_else(|| {
+            let mut validation = Validation::new(Algorithm::EdDSA);
+            (validation.validate_aud, validation.validate_exp) = (false, false);
+            let claims = jsonwebtoken::decode(&token, &self.verifying, &validation).ok()?.claims;
+            Some(self.verified.put(token, Arc::new(claims)))
+        })?;
         // One clock both issues and checks, so there is no skew to allow for.
-        validation.leeway = 0;
-        jsonwebtoken::decode(token, &self.verifying, &validation).ok().map(|token| token.claims)
+        (claims.aud == purpose.audience() && claims.exp >= now()).then(|| Claims::clone(&claims))
     }
 }

@@ -1,6 +1,7 @@
 //! Slow work on the database, with or without a server. Each job is safe to repeat, and completes
 //! when run again after a kill.
 
+mod chunks;
 mod enrich;
 mod events;
 mod export;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 pub(crate) use self::{
+    chunks::Chunks,
     enrich::{TMDB_SOURCE, tmdb_findings},
     import::STARTER_SOURCE,
     lease::{Lease, Progress},

@@ -1,13 +1,16 @@
 //! Jobs outside a server: one for the command line, or every training for a worker.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use reelgraph_store::Store;
 
 use super::{Event, Job, Lease, Listener, Watch};
 use crate::{
     Error, Result,
-    training::{Models, Scheduler},
+    training::{Ensemble, Models, Scheduler},
 };
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
@@ -47,19 +50,23 @@ pub async fn run_in_turn(
 }
 
 /// Trains whatever admins ask for, and what is due, which it looks at each `tick`.
-pub async fn work(store: &Store, models: &dyn Models, tick: Duration) {
+pub async fn work(store: &Store, models: Arc<dyn Models>, tick: Duration) {
     let (scheduler, mut ticked) = (Scheduler::default(), Instant::now());
     loop {
         let turn = async {
             if ticked.elapsed() >= tick {
                 ticked = Instant::now();
-                if let Some(job) = scheduler.due(store, true).await?
-                    && Lease::offer(store, Scheduler::NAME, &job).await?
-                {
-                    scheduler.note_started();
+                if scheduler.is_due(store).await? {
+                    let lineup = store.lineups().await?.current;
+                    let job = Scheduler::job(
+                        &Ensemble::default().changed_to(lineup, store, &models).await?,
+                    );
+                    if Lease::offer(store, Scheduler::NAME, &job).await? {
+                        scheduler.note_started();
+                    }
                 }
             }
-            take_a_job(store, models).await
+            take_a_job(store, &*models).await
         };
         match turn.await {
             // The store has said so already, once.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{
-    terms::{Form, Posting, Terms},
+    terms::{Form, Term, Terms},
     words::{Word, words},
 };
 
@@ -62,7 +62,7 @@ impl NameIndex {
     /// Each entry is what to find, one of its names, and its year.
     pub fn new<'a>(entries: impl Iterator<Item = (u32, &'a str, Option<u16>)>) -> Self {
         let mut names = Vec::new();
-        let mut terms: BTreeMap<String, Vec<Posting>> = BTreeMap::new();
+        let mut terms: BTreeMap<String, Term> = BTreeMap::new();
         for ((target, text, year), name) in entries.zip(0..) {
             let words = first_words(text);
             let (mut run, mut run_bits) = (String::new(), 0);
@@ -73,12 +73,15 @@ impl NameIndex {
                 run.push_str(&word.text);
                 run_bits |= 1 << at;
                 let run = word.joined.then(|| (run.clone(), run_bits));
-                // People leave the space out of Star Wars.
-                let pair = (at > 0 && !word.joined && word.text.is_ascii())
-                    .then(|| (format!("{}{}", words[at - 1].text, word.text), 0b11 << (at - 1)));
                 let forms = [Some(word.text.clone()), word.alias()].into_iter().flatten();
-                for (text, bits) in forms.map(|text| (text, 1 << at)).chain(run).chain(pair) {
-                    terms.entry(text).or_default().push((name, bits));
+                for (text, bits) in forms.map(|text| (text, 1 << at)).chain(run) {
+                    terms.entry(text).or_default().add((name, bits), 0);
+                }
+                // People leave the space out of Star Wars.
+                if at > 0 && !word.joined && word.text.is_ascii() {
+                    let before = &words[at - 1].text;
+                    let pair = terms.entry(format!("{before}{}", word.text)).or_default();
+                    pair.add((name, 0b11 << (at - 1)), before.len());
                 }
             }
             names.push(Name { target, year, significant: significant(&words) });

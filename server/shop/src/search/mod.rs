@@ -7,10 +7,10 @@ mod words;
 use std::sync::OnceLock;
 
 use reelgraph_api::{Code, PageQuery, SearchResults};
-use reelgraph_recommend::Item;
+use reelgraph_recommend::{Item, Node};
 
-use self::index::NameIndex;
-pub use self::words::significant_words;
+pub use self::words::{Word, significant_words};
+use self::{index::NameIndex, words::words};
 use crate::{
     Error, Result, Shop,
     catalogue::{Catalogue, PERSON},
@@ -19,6 +19,9 @@ use crate::{
 };
 
 const LONGEST_QUERY: usize = 200;
+/// A search that ranks this many names is remembered. Few do, and everyone types them: they are
+/// the first letters of the rest.
+const BROAD: usize = 500;
 const MOST_PEOPLE: usize = 8;
 /// Beside Tom Hanks, Hans Zimmer is no answer to "hanks".
 const NEAR_BEST: f32 = 0.7;
@@ -87,13 +90,38 @@ fn node_fame(catalogue: &Catalogue, node: Item) -> f32 {
     0.08 * (catalogue.graph.edges(node).len() as f32).ln_1p()
 }
 
+/// What a shopper's search finds, the best first.
+pub struct Matches {
+    films: Vec<Item>,
+    people: Vec<Node>,
+}
+
 impl Shop {
     pub fn search(&self, query: &str, page: &PageQuery) -> Result<SearchResults> {
-        checked(query)?;
         let view = self.view();
+        let key = (words(checked(query)?), view.epoch());
+        let matches = view.broad_searches.get(&key).unwrap_or_else(|| {
+            let (matches, ranked) = Matches::of(&view, query);
+            if ranked < BROAD {
+                matches.into()
+            } else {
+                view.broad_searches.put(key, matches.into())
+            }
+        });
+        let people = matches.people.iter().filter(|_| page.cursor.is_none());
+        Ok(SearchResults {
+            films: page_of(&matches.films, page, |_| true, |&film| view.show(film))?,
+            people: people.map(|&person| view.catalogue.show_node(person)).collect(),
+        })
+    }
+}
+
+impl Matches {
+    /// Also says how many names were ranked.
+    fn of(view: &View, query: &str) -> (Self, usize) {
         let catalogue = &view.catalogue;
-        let people = view.search.people.find(query);
-        let mut films = view.search.titles.find(query);
+        let (people, mut films) = (view.search.people.find(query), view.search.titles.find(query));
+        let ranked = people.len() + films.len();
         let mut people = best_first(people, |person| node_fame(catalogue, person));
         people.retain(|&(person, _)| !catalogue.graph.edges(person).is_empty());
         let best = people.first().map_or(0.0, |&(_, score)| score);
@@ -104,17 +132,11 @@ impl Shop {
                 films.entry(film).or_insert(0.7 * score);
             }
         }
-        let films = best_first(films, |film| film_fame(&view, film));
-        let people = people.iter().filter(|_| page.cursor.is_none());
-        Ok(SearchResults {
-            films: page_of(
-                &films,
-                page,
-                |&(film, _)| !catalogue.film(film).withdrawn,
-                |&(film, _)| view.show(film),
-            )?,
-            people: people.map(|&(person, _)| catalogue.show_node(person)).collect(),
-        })
+        films.retain(|&film, _| !catalogue.film(film).withdrawn);
+        let films = best_first(films, |film| film_fame(view, film));
+        let [films, people] =
+            [films, people].map(|found| found.iter().map(|found| found.0).collect());
+        (Self { films, people }, ranked)
     }
 }
 

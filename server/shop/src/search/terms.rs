@@ -19,11 +19,29 @@ pub struct Form<'a> {
     pub quality: f32,
 }
 
-type Term = (String, Vec<Posting>);
+pub struct Term {
+    postings: Vec<Posting>,
+    /// A prefix that is no longer than this finds the same names better through another term.
+    /// That spares "the" the terms of all that it runs into, such as "thething".
+    redundant_prefix: usize,
+}
+
+impl Default for Term {
+    fn default() -> Self {
+        Self { postings: Vec::new(), redundant_prefix: usize::MAX }
+    }
+}
+
+impl Term {
+    pub fn add(&mut self, posting: Posting, redundant_prefix: usize) {
+        self.postings.push(posting);
+        self.redundant_prefix = self.redundant_prefix.min(redundant_prefix);
+    }
+}
 
 pub struct Terms {
     /// Sorted, so that those with one prefix lie together.
-    terms: Vec<Term>,
+    terms: Vec<(String, Term)>,
     /// Each term's letters and place, by its length. A search for typos reads only these.
     by_length: BTreeMap<usize, Vec<(Letters, u32)>>,
 }
@@ -36,7 +54,7 @@ fn letters(text: &str) -> Letters {
 }
 
 impl Terms {
-    pub fn new(terms: BTreeMap<String, Vec<Posting>>) -> Self {
+    pub fn new(terms: BTreeMap<String, Term>) -> Self {
         let mut by_length: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (text, place) in terms.keys().zip(0..) {
             by_length.entry(text.len()).or_default().push((letters(text), place));
@@ -46,7 +64,8 @@ impl Terms {
 
     pub fn forms(&self, word: &Word) -> Vec<Form<'_>> {
         let (text, mut forms) = (&word.text, Vec::new());
-        for (term, postings) in self.starting_with(text) {
+        let useful = |(_, term): &&(String, Term)| text.len() > term.redundant_prefix;
+        for (term, Term { postings, .. }) in self.starting_with(text).iter().filter(useful) {
             let typed = text.len() as f32 / term.len() as f32;
             forms.push(Form {
                 postings,
@@ -54,8 +73,8 @@ impl Terms {
             });
         }
         if let Some(alias) = word.alias() {
-            let same = self.starting_with(&alias).next().filter(|(term, _)| *term == alias);
-            forms.extend(same.map(|(_, postings)| Form { postings, quality: ALIAS }));
+            let same = self.starting_with(&alias).first().filter(|(term, _)| *term == alias);
+            forms.extend(same.map(|(_, term)| Form { postings: &term.postings, quality: ALIAS }));
         }
         // A number with one digit changed is another number, not a typo.
         if text.len() >= 3 && text.bytes().any(|byte| byte.is_ascii_lowercase()) {
@@ -74,7 +93,7 @@ impl Terms {
         };
         let about_as_long = self.by_length.range(text.len() - slips..=text.len() + slips);
         for &(_, place) in about_as_long.flat_map(|(_, terms)| terms).filter(is_near) {
-            let (term, postings) = &self.terms[place as usize];
+            let (term, Term { postings, .. }) = &self.terms[place as usize];
             let distance = strsim::osa_distance(text, term);
             if (1..=slips).contains(&distance) {
                 forms.push(Form { postings, quality: TYPO - 0.15 * (distance - 1) as f32 });
@@ -82,8 +101,8 @@ impl Terms {
         }
     }
 
-    fn starting_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a Term> {
-        let first = self.terms.partition_point(|(term, _)| **term < *prefix);
-        self.terms[first..].iter().take_while(move |(term, _)| term.starts_with(prefix))
+    fn starting_with(&self, prefix: &str) -> &[(String, Term)] {
+        let rest = &self.terms[self.terms.partition_point(|(term, _)| **term < *prefix)..];
+        &rest[..rest.partition_point(|(term, _)| term.starts_with(prefix))]
     }
 }

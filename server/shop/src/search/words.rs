@@ -4,7 +4,7 @@ const ARTICLES: &str = "the a an le la les l el il der die das los las";
 const ROMAN: &str = "i ii iii iv v vi vii viii ix x xi xii xiii";
 const SPELLED: &str = "one two three four five six seven eight nine ten eleven twelve thirteen";
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
     /// In lower case, with no accents.
     pub text: String,

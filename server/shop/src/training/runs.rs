@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    jobs::{Event, Watch},
+    jobs::{Chunks, Event, Watch},
     now,
 };
 
@@ -169,19 +169,16 @@ async fn perform(
             stored.extend_from_slice(&weights);
             drop(weights);
             store.put_weights(number, stored.into()).await?;
-            let mut done = 0;
+            let mut chunks = Chunks::new("Storing lists", lists.len(), store, watch);
             for (shoppers, lists) in
                 taken.shoppers.chunks(LISTS_PER_WRITE).zip(lists.chunks(LISTS_PER_WRITE))
             {
-                store
-                    .add_lists(
-                        number,
-                        shoppers.iter().cloned().zip(lists.iter().cloned()).collect(),
-                    )
+                let lists: Vec<_> = shoppers.iter().cloned().zip(lists.iter().cloned()).collect();
+                chunks
+                    .write(lists.len(), |store| async move { store.add_lists(number, lists).await })
                     .await?;
-                done += lists.len();
-                (watch.listener)(Event::step("Storing lists", done, taken.shoppers.len()));
             }
+            chunks.finish().await?;
             (run.state, run.kept) = (RunState::Trained, true);
             run.figures = figures.map(|[own, popularity]| RunFigures {
                 shoppers: own.users,

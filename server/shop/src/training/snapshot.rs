@@ -71,16 +71,6 @@ impl Snapshot {
             summaries: Vec::new(),
             posters: Vec::new(),
         };
-        let data = TrainingData {
-            hash: unique::digest(
-                postcard::to_stdvec(&(&snapshot, &legend)).map_err(Error::fault)?,
-                16,
-            ),
-            shoppers: shoppers.len(),
-            films: legend.films.len(),
-            ratings: snapshot.feedback.interactions().count(),
-            edges: snapshot.graph.facts().count(),
-        };
         let from_tmdb = if with_films { tmdb_findings(store).await? } else { HashMap::new() };
         for mut film in catalogue.films.into_iter().filter(|_| with_films) {
             // TMDB's terms forbid training on what it gives.
@@ -96,6 +86,16 @@ impl Snapshot {
             snapshot.summaries.push(film.summary.unwrap_or_default());
             snapshot.posters.push(poster.unwrap_or_default());
         }
+        let data = TrainingData {
+            hash: unique::digest(
+                postcard::to_stdvec(&(&snapshot, &legend)).map_err(Error::fault)?,
+                16,
+            ),
+            shoppers: shoppers.len(),
+            films: legend.films.len(),
+            ratings: snapshot.feedback.interactions().count(),
+            edges: snapshot.graph.facts().count(),
+        };
         Ok(Taken { snapshot, legend, shoppers, data })
     }
 }

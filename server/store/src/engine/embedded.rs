@@ -24,6 +24,7 @@ use crate::{Error, Result, schema::DATABASE};
 pub const NAMESPACE: &str = "reelgraph";
 const SCANNED_BATCHES_AHEAD: usize = 4;
 const WRITE_BUFFERS: usize = 3;
+const READ_CACHE_BYTES: usize = 40 << 20;
 /// Opening writes out the buffers, and a few files of this size in all.
 const OPENING_BYTES: usize = 4 << 20;
 
@@ -43,11 +44,16 @@ impl Embedded {
         folder: &Path,
         write_buffer_bytes: usize,
     ) -> Result<Self> {
-        // The defaults grow with the machine's memory, but hot reads come from the shop's own view.
+        // The default grows with the machine's memory, but hot reads come from the shop's own view.
+        // Write buffers are charged to the cache, with one more that is kept to detect conflicts.
+        // If they fill it, each written edge reads its tables' definitions from disk.
+        let cache_bytes = (WRITE_BUFFERS + 1) * write_buffer_bytes + READ_CACHE_BYTES;
         let config = config
-            .with_key_value("rocksdb_block_cache_size", (64 << 20).to_string())
+            .with_key_value("rocksdb_block_cache_size", cache_bytes.to_string())
             .with_key_value("rocksdb_write_buffer_size", write_buffer_bytes.to_string())
             .with_key_value("rocksdb_max_write_buffer_number", WRITE_BUFFERS.to_string())
+            // Each write first reads, and a read unpacks a whole block. The default is 64 KiB.
+            .with_key_value("rocksdb_block_size", (8 << 10).to_string())
             // On a full disk compactions never finish, and reopening waits for them.
             .with_key_value("rocksdb_shutdown_wait_for_compact_seconds", "1");
         let engine = Self {

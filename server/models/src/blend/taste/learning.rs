@@ -285,14 +285,14 @@ mod tests {
             ..learner.batch(&examples, examples.users.as_ref().unwrap(), rng)
         };
         let trained = Matrix::from(learner.logits(&network, &batch)).values[0];
+        let logit = |model: &TasteModel| model.logits(std::slice::from_ref(&taste))[(0, 7)];
         let mut model = learner.model(network, &examples);
         assert!(
-            (model.logits(&taste)[7] - examples.offsets[7] - trained).abs() < 1e-5
-                && trained.abs() > 1e-3
+            (logit(&model) - examples.offsets[7] - trained).abs() < 1e-5 && trained.abs() > 1e-3
         );
 
         model.layers[..2].iter_mut().for_each(|layer| layer.values[48 * layer.width..].fill(0.0));
         let parts: f32 = model.contributions(&taste, &[7]).values.iter().sum();
-        assert!((model.logits(&taste)[7] - examples.offsets[7] - parts).abs() < 1e-5);
+        assert!((logit(&model) - examples.offsets[7] - parts).abs() < 1e-5);
     }
 }

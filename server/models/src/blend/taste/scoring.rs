@@ -5,7 +5,7 @@ use reelgraph_recommend::{Item, ScoreError, Scorer, Taste};
 use serde::{Deserialize, Serialize};
 
 use super::{channels, length_inputs};
-use crate::math::{Matrix, add_scaled, dot};
+use crate::math::{Matrix, Rows, add_scaled, dot, multiply};
 
 #[derive(Serialize, Deserialize)]
 pub struct TasteModel {
@@ -35,7 +35,7 @@ impl TasteModel {
         (inputs, hidden)
     }
 
-    pub fn logits(&self, taste: &Taste) -> Vec<f32> {
+    fn user(&self, taste: &Taste) -> Vec<f32> {
         let (inputs, hidden) = self.activations(taste);
         let mut user = Matrix::product(inputs.view(), self.layers[0].view());
         add_scaled(
@@ -43,9 +43,21 @@ impl TasteModel {
             1.0,
             &Matrix::product(hidden.view(), self.layers[2].view()).values,
         );
-        let mut logits = Matrix::product(self.vectors.view(), user.view().transpose()).values;
-        add_scaled(&mut logits, 1.0, &self.offsets);
-        logits
+        user.values
+    }
+
+    /// Tastes by items.
+    pub fn logits(&self, tastes: &[Taste]) -> Matrix {
+        let users: Vec<_> = tastes.par_iter().flat_map_iter(|taste| self.user(taste)).collect();
+        let (height, width) = (tastes.len(), self.offsets.len());
+        let mut values = self.offsets.repeat(height);
+        multiply(
+            &mut values,
+            true,
+            users.rows(self.vectors.width),
+            self.vectors.view().transpose(),
+        );
+        Matrix { height, width, values }
     }
 
     /// What each rating adds to each item's logit. With the units that are on held so, the network
@@ -85,6 +97,6 @@ impl TasteModel {
 
 impl Scorer for TasteModel {
     fn screen(&self, tastes: &[Taste]) -> Result<Vec<Vec<f32>>, ScoreError> {
-        ScoreError::unless_finite(tastes.par_iter().map(|taste| self.logits(taste)).collect())
+        ScoreError::unless_finite(self.logits(tastes).into_rows())
     }
 }

@@ -19,9 +19,10 @@ impl Case {
     fn new() -> Self {
         let (graph, _) = two_tastes();
         let mut rng = SmallRng::seed_from_u64(3);
-        let groups = std::iter::zip([[0, 1, 2], [20, 21, 39], [5, 25, 30], [9, 10, 33]], CANDIDATES)
-            .map(|(seeds, items)| (sample_ripple_set(&graph, &seeds, 2, SIZE, &mut rng), items))
-            .collect();
+        let groups =
+            std::iter::zip([[0, 1, 2], [20, 21, 39], [5, 25, 30], [9, 10, 33]], CANDIDATES)
+                .map(|(seeds, items)| (sample_ripple_set(&graph, &seeds, 2, SIZE, &mut rng), items))
+                .collect();
         Self { graph, groups }
     }
 

@@ -1,7 +1,6 @@
 //! Reads a catalogue, works out what is new in it, and writes that.
 
 mod admins_edits;
-mod chunks;
 mod identity;
 mod plan;
 mod ratings;

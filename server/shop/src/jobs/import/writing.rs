@@ -3,12 +3,15 @@
 use reelgraph_import::ids::picture_digest;
 use reelgraph_store::{Change, EdgeRecord, Effect, ImageRecord, NodeRecord, RatingRecord, Store};
 
-use super::{
-    chunks::{CHUNK, Chunks},
-    plan::Plan,
+use super::plan::Plan;
+use crate::{
+    Result,
+    jobs::{Chunks, Watch},
+    now,
 };
-use crate::{Result, jobs::Watch, now};
 
+/// Records to a transaction. Larger ones gain no speed, and hold more memory.
+const CHUNK: usize = 2000;
 const IMAGE_BYTES_PER_WRITE: usize = 4 << 20;
 
 impl Plan {

@@ -2,7 +2,7 @@
 
 use super::{Pass, add};
 use crate::{
-    math::{Rows, dot, in_lanes, multiply, softmax_columns},
+    math::{Rows, dot, exp_of_negative, in_lanes, multiply, softmax_columns},
     ripplenet::settings::ItemUpdate,
 };
 
@@ -211,11 +211,11 @@ fn graph_term(
     of_tails: &mut [f32],
 ) -> f32 {
     let triples = || hop.keys.chunks(dimension).zip(hop.tails.chunks(dimension));
-    chances
-        .iter_mut()
-        .zip(triples())
-        .for_each(|(chance, (key, tail))| *chance = dot(key, tail).clamp(-30.0, 30.0));
-    in_lanes(chances, |fit| 1.0 / (1.0 + (-fit).exp()));
+    chances.iter_mut().zip(triples()).for_each(|(chance, (key, tail))| *chance = dot(key, tail));
+    in_lanes(chances, |fit| {
+        let small = exp_of_negative(-fit.abs());
+        (if fit > 0.0 { 1.0 } else { small }) / (1.0 + small)
+    });
     let gradients = of_keys.chunks_mut(dimension).zip(of_tails.chunks_mut(dimension));
     for (((key, tail), (of_key, of_tail)), chance) in triples().zip(gradients).zip(&*chances) {
         let slope = -weight * chance * (1.0 - chance);

@@ -3,7 +3,7 @@
 
 use burn_cubecl::cubecl::{self, prelude::*};
 
-use super::vector::{add, dot, load, scale, store, zeros};
+use super::vector::{UNROLLED, add, dot, load, scale, store, zeros};
 
 #[derive(CubeLaunch, CubeType)]
 pub struct Inputs {
@@ -104,6 +104,7 @@ pub fn forward(
         trace.normalisers[row] = highest + total.ln();
         if transforms {
             let mut next = zeros(dimension);
+            #[unroll(dimension <= UNROLLED)]
             for place in 0..dimension {
                 let weights = load(&inputs.transform, place, dimension);
                 add(&mut next, query[place] + response[place], &weights, dimension);
@@ -163,6 +164,7 @@ pub fn back_to_candidates(
         let response = load(&trace.responses, row, dimension);
         let mut of_response = zeros(dimension);
         store(&mut gradients.outputs, row, &of_query, dimension);
+        #[unroll(dimension <= UNROLLED)]
         for place in 0..dimension {
             gradients.sums[row * dimension + place] = query[place] + response[place];
             of_response[place] = if transforms {
