@@ -9,6 +9,10 @@ use crate::{
     data_folder::{Claim, DataFolder, Lock},
 };
 
+/// In KB. The database holds about five times as much, and a server holds that for good.
+pub const SERVERS_WRITE_BUFFER: u32 = 16 << 10;
+const COMMANDS_WRITE_BUFFER: u32 = 32 << 10;
+
 pub enum Access {
     Direct(Place),
     /// A connection to the server that holds the folder.
@@ -66,7 +70,9 @@ impl StoreOptions {
                 (
                     Location::Folder {
                         folder,
-                        write_buffer_bytes: self.write_buffer as usize * 1024,
+                        write_buffer_bytes: self.write_buffer.unwrap_or(COMMANDS_WRITE_BUFFER)
+                            as usize
+                            * 1024,
                     },
                     name,
                 )

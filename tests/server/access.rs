@@ -180,7 +180,9 @@ fn cross_site_writes_are_refused() {
         ("origin", "https://other.example"),
         ("origin", "null"),
     ] {
-        assert_eq!(wish(name, value).refused(403)["code"], "cross_site");
+        let answer = wish(name, value);
+        assert_eq!(answer.header("x-request-id").len(), 16);
+        assert_eq!(answer.refused(403)["code"], "cross_site");
     }
     assert_eq!(shopper.get("/me/wishlist").ok()["total"], 0);
     wish("origin", &format!("http://{}", server.address)).ok();

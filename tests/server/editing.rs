@@ -141,6 +141,25 @@ fn of_admins_who_edit_one_film_at_once_all_but_one_get_a_conflict() {
 }
 
 #[test]
+fn a_search_that_matches_everything_follows_ratings_and_edits() {
+    let workspace = Workspace::new();
+    let films: String = (0..600).map(|film| format!("f{film:03},Reel {film:03}\n")).collect();
+    workspace.write("films/films.csv", format!("id,title\n{films}"));
+    workspace.succeed("import --data data films");
+    let server = workspace.serve("");
+    let (admin, shopper) = (server.admin(&workspace), server.shopper("first"));
+    let found = || {
+        let films = shopper.get("/search?q=ree").ok();
+        json!([films["items"][0]["id"], films["total"]])
+    };
+    assert_eq!([found(), found()], [json!(["f000", 600]), json!(["f000", 600])]);
+    shopper.rate("f321", 5.0);
+    assert_eq!(found(), json!(["f321", 600]));
+    revise(&admin, "f321", |film| film["withdrawn"] = json!(true)).ok();
+    assert_eq!(found(), json!(["f000", 599]));
+}
+
+#[test]
 fn a_withdrawn_film_leaves_every_list_and_its_buyers_keep_it() {
     let workspace = Workspace::stocked();
     let server = workspace.serve("");

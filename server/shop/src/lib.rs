@@ -5,6 +5,7 @@
 //! work that needs only the database, and so runs with or without a server.
 
 mod accounts;
+mod background;
 mod browsing;
 mod catalogue;
 mod checkout;

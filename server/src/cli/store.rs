@@ -35,9 +35,10 @@ pub struct StoreOptions {
         hide_default_value = true
     )]
     pub db_password: Option<String>,
-    /// How much the embedded engine gathers in memory before it writes a table to disk
-    #[arg(long, value_name = "KB", env = "REELGRAPH_WRITE_BUFFER", default_value_t = 32_768, value_parser = value_parser!(u32).range(64..=4_194_304))]
-    pub write_buffer: u32,
+    /// How much the embedded engine gathers in memory before it writes a table to disk [default: 16384
+    /// for `serve`, and otherwise 32768]
+    #[arg(long, value_name = "KB", env = "REELGRAPH_WRITE_BUFFER", value_parser = value_parser!(u32).range(64..=4_194_304))]
+    pub write_buffer: Option<u32>,
 }
 
 fn database_address(text: &str) -> Result<String, &'static str> {

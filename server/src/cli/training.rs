@@ -15,7 +15,7 @@ pub fn model_name() -> impl clap::builder::TypedValueParser<Value = Model> {
 
 #[derive(Args)]
 pub struct TrainingOptions {
-    /// Where to train. `auto` takes a GPU if there is one, except for RippleNet, which is faster on the CPU
+    /// Where to train. `auto` takes a GPU if there is one, except for RippleNet, which stays on the CPU
     #[arg(
         long,
         default_value = "auto",

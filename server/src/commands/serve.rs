@@ -21,6 +21,7 @@ use crate::{
     control,
     data_folder::{Claim, DataFolder},
     listening::{self, DRAIN, Tls},
+    place::SERVERS_WRITE_BUFFER,
     progress::Display,
     site,
     trainer::ChildTrainer,
@@ -51,7 +52,7 @@ async fn bind(address: String) -> Result<TcpListener> {
     TcpListener::bind(&address).await.with_context(|| format!("cannot listen on {address}"))
 }
 
-pub async fn serve(options: Serve) -> Result<()> {
+pub async fn serve(mut options: Serve) -> Result<()> {
     let tls = Tls::of(options.tls_certificate.clone(), options.tls_key.clone())?;
     let folder = options.store.folder(true)?;
     let Claim::Ours(lock) = folder.claim().await? else {
@@ -61,6 +62,7 @@ pub async fn serve(options: Serve) -> Result<()> {
     if let Some(address) = options.metrics_listen {
         sockets.metrics = Some(bind(address.to_string()).await?);
     }
+    options.store.write_buffer.get_or_insert(SERVERS_WRITE_BUFFER);
     options
         .store
         .place(Some(lock))?

@@ -152,6 +152,7 @@ fn a_file_that_is_ambiguous_or_too_large_is_refused_with_its_cause() {
     for (movies, expected) in [
         ("movieId,title,trailer_url\n1,One,javascript:alert(1)\n", "must start with https://"),
         ("movieId,title\n", "there are no films"),
+        ("", "movies.csv: this file is empty"),
         ("movieId,title,price_cents\n1,One,499\n", "rename \"price_cents\" to price"),
     ] {
         let error = read_files(&[("movies.csv", movies.as_bytes())]).err().unwrap();

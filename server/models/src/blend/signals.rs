@@ -81,7 +81,7 @@ impl Blend {
         self.signals_with(taste, logits.as_ref().map(|logits| logits.row(0)))
     }
 
-    /// `logits` are the network's, which are far cheaper for many tastes at once.
+    /// `logits` are the network's, which are cheaper for many tastes at once.
     pub(super) fn signals_with(&self, taste: &Taste, logits: Option<&[f32]>) -> Signals<'_> {
         let (counted, items) = (&self.counted, self.counted.priors.width);
         let mut values = Matrix::zeros(SIGNALS, items);

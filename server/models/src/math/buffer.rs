@@ -55,6 +55,13 @@ impl Buffer {
         self.0.clone().into_buffer_arg()
     }
 
+    /// Whether its device lets a kernel have so many buffers, of so many values.
+    pub fn allows(&self, buffers: u32, values: usize) -> bool {
+        let limits = self.0.client.properties();
+        buffers <= limits.hardware.max_bindings
+            && (values * size_of::<f32>()) as u64 <= limits.memory.max_page_size
+    }
+
     pub fn grid(&self, threads: usize) -> (&Client, CubeCount, CubeDim) {
         let (client, size) = (&self.0.client, CubeDim::new_1d(THREADS_PER_GROUP));
         (client, cubecl::calculate_cube_count_elemwise(client, threads, size), size)

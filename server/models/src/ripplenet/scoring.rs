@@ -114,7 +114,10 @@ impl Scorer for RippleNet {
         // narrowest, so its groups stay in order.
         groups.sort_by_key(|group| Reverse(group.items.len()));
         let (network, update) = (&self.network, self.settings.item_update);
-        let rows = self.in_batches(&groups, |batch| fused::logits(network, &batch, update))?;
+        let rows = self.in_batches(&groups, |batch| match fused::fits(network, &batch) {
+            true => fused::logits(network, &batch, update),
+            false => network.logits(&network.embed(batch), update).into(),
+        })?;
         let mut scores = vec![Vec::new(); requests.len()];
         for (group, row) in groups.iter().zip(rows) {
             scores[group.request].extend(&row[..group.items.len()]);

@@ -72,9 +72,9 @@ impl<'a> Learner for Rippling<'a> {
     }
 
     fn step(&self, network: &Network, batch: Self::Batch) -> (Tensor<1>, GradientsParams) {
-        match self.settings.graph_loss {
-            GraphLoss::Sigmoid => fused::step(network, &batch.0, &batch.1, self.settings),
-            GraphLoss::Squared => differentiated(self.loss(network, batch), network),
+        match self.settings.graph_loss == GraphLoss::Sigmoid && fused::fits(network, &batch.0) {
+            true => fused::step(network, &batch.0, &batch.1, self.settings),
+            false => differentiated(self.loss(network, batch), network),
         }
     }
 

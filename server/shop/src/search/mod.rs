@@ -14,7 +14,7 @@ use self::{index::NameIndex, words::words};
 use crate::{
     Error, Result, Shop,
     catalogue::{Catalogue, PERSON},
-    paging::page_of,
+    paging::counted_page_of,
     view::View,
 };
 
@@ -92,7 +92,9 @@ fn node_fame(catalogue: &Catalogue, node: Item) -> f32 {
 
 /// What a shopper's search finds, the best first.
 pub struct Matches {
+    /// Withdrawn ones keep their places, which cursors name.
     films: Vec<Item>,
+    on_sale: usize,
     people: Vec<Node>,
 }
 
@@ -110,7 +112,13 @@ impl Shop {
         });
         let people = matches.people.iter().filter(|_| page.cursor.is_none());
         Ok(SearchResults {
-            films: page_of(&matches.films, page, |_| true, |&film| view.show(film))?,
+            films: counted_page_of(
+                &matches.films,
+                matches.on_sale,
+                page,
+                |&film| !view.catalogue.film(film).withdrawn,
+                |&film| view.show(film),
+            )?,
             people: people.map(|&person| view.catalogue.show_node(person)).collect(),
         })
     }
@@ -132,11 +140,11 @@ impl Matches {
                 films.entry(film).or_insert(0.7 * score);
             }
         }
-        films.retain(|&film, _| !catalogue.film(film).withdrawn);
+        let on_sale = films.keys().filter(|&&film| !catalogue.film(film).withdrawn).count();
         let films = best_first(films, |film| film_fame(view, film));
         let [films, people] =
             [films, people].map(|found| found.iter().map(|found| found.0).collect());
-        (Self { films, people }, ranked)
+        (Self { films, on_sale, people }, ranked)
     }
 }
 

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    background::in_background,
     jobs::{Chunks, Event, Watch},
     now,
 };
@@ -64,7 +65,9 @@ pub(crate) async fn train(
     (watch.listener)(Event::Line("Reading the store".to_owned()));
     let reads_films =
         names.iter().any(|name| models.kind(name).is_some_and(|kind| kind.reads_films));
-    let taken = Snapshot::take(store, reads_films).await?;
+    let taking = Snapshot::take(store.clone(), reads_films);
+    // A worker has no requests to give way to.
+    let taken = if store.is_shared() { taking.await? } else { in_background(taking).await? };
     if taken.shoppers.is_empty() {
         return Ok("There is nothing to learn from yet, as nobody has liked a film.".to_owned());
     }

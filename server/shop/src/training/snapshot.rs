@@ -45,8 +45,8 @@ pub struct Taken {
 
 impl Snapshot {
     /// Shoppers who like nothing are left out: they get popular films, labelled so.
-    pub(super) async fn take(store: &Store, with_films: bool) -> Result<Taken> {
-        let catalogue = Catalogue::load(store).await?;
+    pub(super) async fn take(store: Store, with_films: bool) -> Result<Taken> {
+        let catalogue = Catalogue::load(&store).await?;
         let mut histories: HashMap<AccountId, History> = HashMap::new();
         store
             .each_deed(|account, deed| histories.entry(account).or_default().add(deed, &catalogue))
@@ -71,7 +71,7 @@ impl Snapshot {
             summaries: Vec::new(),
             posters: Vec::new(),
         };
-        let from_tmdb = if with_films { tmdb_findings(store).await? } else { HashMap::new() };
+        let from_tmdb = if with_films { tmdb_findings(&store).await? } else { HashMap::new() };
         for mut film in catalogue.films.into_iter().filter(|_| with_films) {
             // TMDB's terms forbid training on what it gives.
             for finding in from_tmdb.get(&film.id).into_iter().flat_map(|answer| answer.findings())

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{channels, length_inputs};
 use crate::math::{Matrix, Rows, add_scaled, dot, multiply};
 
+const TASTES_AT_ONCE: usize = 8;
+const ITEMS_AT_ONCE: usize = 256;
+
 #[derive(Serialize, Deserialize)]
 pub struct TasteModel {
     pub(super) looks_ahead: bool,
@@ -46,18 +49,24 @@ impl TasteModel {
         user.values
     }
 
-    /// Tastes by items.
+    /// Tastes by items. A few tastes share each block of vectors while it is in the cache. One
+    /// product for all would round differently from that for one, and a live list must equal a stored one.
     pub fn logits(&self, tastes: &[Taste]) -> Matrix {
-        let users: Vec<_> = tastes.par_iter().flat_map_iter(|taste| self.user(taste)).collect();
-        let (height, width) = (tastes.len(), self.offsets.len());
-        let mut values = self.offsets.repeat(height);
-        multiply(
-            &mut values,
-            true,
-            users.rows(self.vectors.width),
-            self.vectors.view().transpose(),
-        );
-        Matrix { height, width, values }
+        let (items, dimension) = (self.offsets.len(), self.vectors.width);
+        let mut values = self.offsets.repeat(tastes.len());
+        let tasks =
+            values.par_chunks_mut(TASTES_AT_ONCE * items).zip(tastes.par_chunks(TASTES_AT_ONCE));
+        tasks.for_each(|(rows, tastes)| {
+            let users: Vec<_> = tastes.iter().map(|taste| self.user(taste)).collect();
+            for (number, block) in self.vectors.values.chunks(ITEMS_AT_ONCE * dimension).enumerate()
+            {
+                for (row, user) in rows.chunks_mut(items).zip(&users) {
+                    let logits = &mut row[number * ITEMS_AT_ONCE..][..block.len() / dimension];
+                    multiply(logits, true, block.rows(dimension), user.rows(1));
+                }
+            }
+        });
+        Matrix { height: tastes.len(), width: items, values }
     }
 
     /// What each rating adds to each item's logit. With the units that are on held so, the network

@@ -21,6 +21,11 @@ struct Weights {
     l2: f32,
 }
 
+/// False where a GPU cannot bind the operation's buffers, each of which holds every hop.
+pub fn fits(network: &Network, batch: &Batch) -> bool {
+    network.is_on_cpu() || gpu::fits(network, batch)
+}
+
 /// `[groups, width]`
 pub fn logits(network: &Network, batch: &Batch, update: ItemUpdate) -> Matrix {
     match network.is_on_cpu() {

@@ -11,6 +11,7 @@ const CANDIDATES: [&[Item]; 4] = [&[3, 25, 7], &[30, 1, 1], &[12, 39], &[8]];
 const SIGNS: [f32; 12] = [1.0, -1.0, 1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 0.0, -1.0, 0.0, 0.0];
 
 struct Case {
+    dimension: usize,
     graph: Graph,
     groups: Vec<(Vec<Triple>, &'static [Item])>,
 }
@@ -23,7 +24,7 @@ impl Case {
             std::iter::zip([[0, 1, 2], [20, 21, 39], [5, 25, 30], [9, 10, 33]], CANDIDATES)
                 .map(|(seeds, items)| (sample_ripple_set(&graph, &seeds, 2, SIZE, &mut rng), items))
                 .collect();
-        Self { graph, groups }
+        Self { dimension: DIMENSION, graph, groups }
     }
 
     fn batch(&self) -> Batch {
@@ -32,7 +33,8 @@ impl Case {
 
     /// Larger weights than a fresh network has, so that attention is far from even.
     fn network(&self, device: &Device) -> Network {
-        let fresh = Network::new(&self.graph, DIMENSION, &mut SmallRng::seed_from_u64(4), device);
+        let fresh =
+            Network::new(&self.graph, self.dimension, &mut SmallRng::seed_from_u64(4), device);
         let enlarged = |table: Param<Tensor<2>>| Param::from_tensor((table.val() * 4.0).detach());
         Network {
             entities: enlarged(fresh.entities),
@@ -140,15 +142,19 @@ fn wgpu_gives_the_scores_and_gradients_of_the_cpu() {
 
 #[test]
 fn each_fused_kernel_gives_the_scores_and_gradients_of_the_tensor_code() {
-    let case = Case::new();
     let devices = [Device::flex(), Device::wgpu(DeviceKind::DefaultDevice)];
-    let updates = [ItemUpdate::Transform, ItemUpdate::Replace];
-    for (device, item_update) in
-        devices.iter().flat_map(|device| updates.map(|update| (device, update)))
+    // A GPU's loops over 35 values are not unrolled.
+    let kinds = [(ItemUpdate::Transform, 8), (ItemUpdate::Replace, 8), (ItemUpdate::Transform, 35)];
+    for (device, (item_update, dimension)) in
+        devices.iter().flat_map(|device| kinds.map(|kind| (device, kind)))
     {
+        let case = Case { dimension, ..Case::new() };
         let settings =
             Settings { l2_weight: 1e-4, graph_weight: 0.3, item_update, ..Settings::default() };
         let (network, batch) = (case.network(&device.clone().autodiff()), case.batch());
+        assert!(fused::fits(&network, &batch));
+        let huge = Batch { groups: 1 << 32, ..case.batch() };
+        assert_eq!(fused::fits(&network, &huge), network.is_on_cpu());
         let logits = fused::logits(&network, &batch, item_update).values;
         let found = outcome(&network, logits, fused::step(&network, &batch, &SIGNS, &settings));
         let expected = step(&case, &settings, Device::flex());

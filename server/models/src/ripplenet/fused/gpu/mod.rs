@@ -37,6 +37,16 @@ struct Pass<'a> {
     logits: Buffer,
 }
 
+/// What the backward kernels take.
+const MOST_BUFFERS: u32 = 13;
+
+pub fn fits(network: &Network, batch: &Batch) -> bool {
+    let (transform, &Batch { groups, width, hops, .. }) = (network.transform.val(), batch);
+    let [dimension, _] = transform.dims();
+    let longest = ((hops + 1) * groups * width.max(dimension)).max(batch.nodes.len());
+    Buffer::of(transform).allows(MOST_BUFFERS, longest * dimension)
+}
+
 pub fn logits(network: &Network, batch: &Batch, update: ItemUpdate) -> Matrix {
     Pass::forward(network, batch, update).logits.into_tensor().into()
 }
