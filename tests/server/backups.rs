@@ -84,7 +84,8 @@ fn a_restore_refuses_a_damaged_file_and_a_folder_in_use() {
     workspace.succeed("backup --data data whole");
     let whole = std::fs::read(workspace.path("whole")).unwrap();
     let mut flipped = whole.clone();
-    flipped[whole.len() / 2] ^= 1;
+    // One bit is too few: it may only point gzip at another copy of the same bytes.
+    flipped[whole.len() / 2..][..8].iter_mut().for_each(|byte| *byte = !*byte);
     for damaged in [&whole[..0], &whole[..whole.len() / 2], &whole[..whole.len() - 1], &flipped] {
         workspace.write("damaged", damaged);
         workspace.fail("restore --data fresh damaged", "damaged is cut short or damaged");
