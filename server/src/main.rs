@@ -79,8 +79,8 @@ fn run(cli: Cli) -> Result<()> {
         Command::Export { folder, format, store } => {
             block_on(commands::export(store, folder, format))
         }
-        Command::Train { store, model, training } => {
-            block_on(commands::train(store, model, training))
+        Command::Train { store, model, force, training } => {
+            block_on(commands::train(store, model, force, training))
         }
         Command::User(command) => block_on(commands::user(command)),
         Command::Backup { file, store } => block_on(commands::back_up(store, file)),

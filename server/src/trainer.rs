@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use reelgraph_api::Device;
 use reelgraph_models::{DeviceChoice, Knowledge, Model, Plan};
-use reelgraph_recommend::{Item, Scorer, SetAside, Split, every_list};
+use reelgraph_recommend::{Item, Scorer, SetAside, Split, When, every_list};
 use reelgraph_shop::{
     jobs::{Event, Listener},
     training::{ModelKind, Models, Snapshot, StoredList, Task, Trained},
@@ -42,7 +42,7 @@ impl Models for ChildTrainer {
         let kind = |model: &Model| ModelKind {
             name: model.name,
             live: model.is_live(),
-            reads_films: model.reads_items,
+            reads_posters: model.reads_posters,
         };
         Model::ALL.iter().map(kind).collect()
     }
@@ -144,7 +144,7 @@ fn train(task: Task, snapshot: Snapshot) -> Result<Trained> {
     let films: Vec<Item> = (0..feedback.item_count() as Item).collect();
     let mut progress =
         |done| say(Output::Progress(Event::step("Ranking", done, feedback.user_count())));
-    let lists = every_list(&*trained.scorer, &feedback, &films, StoredList::LENGTH, &mut progress)?;
+    let lists = every_list(&*trained.scorer, &feedback, &films, StoredList::LENGTH, When::Later, &mut progress)?;
     Ok(Trained {
         weights: trained.scorer.save().unwrap_or_default().into(),
         lists: lists

@@ -62,6 +62,8 @@ fn show(dashboard: Dashboard) -> AnyView {
     );
     let row = |funnel: Funnel| {
         let name = match &*funnel.model {
+            "baseline" => t("The built-in rule").to_owned(),
+            "quota" => t("Same makers or genre").to_owned(),
             "new" => t("Unrated films by liked makers").to_owned(),
             "genre" => t("Filled from liked genres").to_owned(),
             "popular" => t("Filled from popular films").to_owned(),

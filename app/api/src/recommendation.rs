@@ -16,8 +16,19 @@ crate::wire! {
         pub source: Source,
         /// The film of the shopper's that the text names.
         pub liked: Option<FilmName>,
+        /// What the shopper did with that film.
+        pub interest: Option<Interest>,
         /// The fact of the graph that the text names.
         pub connection: Option<Connection>,
+    }
+
+    #[derive(Copy, Eq, Hash)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Interest {
+        /// Rated 4 stars or more.
+        Liked,
+        Bought,
+        Wishlisted,
     }
 
     /// What put a film in the list.
@@ -26,17 +37,18 @@ crate::wire! {
     pub enum Source {
         /// The model, from what other shoppers like.
         Shoppers,
-        /// The model, from what films share in the graph.
+        /// What films share in the graph and in their synopses.
         Graph,
         /// RippleNet's attention to paths from the shopper's likes.
         Ripple,
-        /// A model that cannot say which likes counted.
+        /// The model, with no other shopper's likes or fact of the graph as the main cause.
         Model,
-        /// Nobody has rated it, and it shares a maker with a liked film.
+        /// Nobody has rated or chosen it, and it shares a maker with a liked film.
         New,
-        /// A popular film of a genre that the shopper likes.
-        Genre,
+        /// Other shoppers have bought, wishlisted or liked it.
         Popular,
+        /// It only fills the list.
+        Catalogue,
     }
 
     pub struct FilmName {

@@ -6,7 +6,7 @@ mod english;
 use std::fmt::Display;
 
 use leptos::prelude::expect_context;
-use reelgraph_api::{Code, Problem, Reason, Source};
+use reelgraph_api::{Code, Interest, Problem, Reason, Source};
 
 pub use self::english::Texts;
 use crate::Preferences;
@@ -82,33 +82,25 @@ impl Texts {
 
     pub fn reason(&self, reason: &Reason) -> String {
         let Some(translated) = &self.reasons else { return reason.text.clone() };
-        let Some(liked) = &reason.liked else {
-            return if reason.source == Source::Popular {
-                translated.popular
-            } else {
-                translated.model
+        let (Some(liked), Some(interest)) = (&reason.liked, reason.interest) else {
+            return match reason.source {
+                Source::Popular => translated.popular,
+                Source::Catalogue => translated.catalogue,
+                _ => translated.model,
             }
             .to_owned();
         };
-        let Some(link) = &reason.connection else {
-            return fill(
-                if reason.source == Source::Shoppers {
-                    translated.shoppers
-                } else {
-                    translated.liked
-                },
-                &[&liked.title],
-            );
+        let did = match interest {
+            Interest::Liked => translated.liked,
+            Interest::Bought => translated.bought,
+            Interest::Wishlisted => translated.wishlisted,
         };
-        let node = self.term(&link.node.name);
-        let shared =
-            fill(translated.connection, &[&liked.title, &self.term(&link.relation), &node]);
-        match reason.source {
-            Source::Genre => fill(translated.genre, &[&node]),
-            Source::New => fill(translated.new, &[&shared]),
-            _ if !link.shared => fill(translated.rippled, &[&liked.title, &node]),
-            _ => shared,
-        }
+        let did = fill(did, &[&liked.title]);
+        let Some(link) = &reason.connection else {
+            return fill(if reason.source == Source::Shoppers { translated.shoppers } else { translated.because }, &[&did]);
+        };
+        let shared = fill(translated.connection, &[&did, &self.term(&link.relation), &self.term(&link.node.name)]);
+        if reason.source == Source::New { fill(translated.new, &[&shared]) } else { shared }
     }
 
     pub fn problem(&self, problem: &Problem) -> String {
@@ -149,18 +141,20 @@ impl Texts {
 
 /// The API words its reasons in English, and other languages word them from their parts.
 pub struct ReasonTexts {
-    /// The liked film, the relation and the node.
-    connection: &'static str,
-    /// The liked film and the node.
-    rippled: &'static str,
-    /// These two take the liked film.
-    shoppers: &'static str,
+    /// What the shopper did. Each takes the film.
     liked: &'static str,
-    genre: &'static str,
+    bought: &'static str,
+    wishlisted: &'static str,
+    /// Takes that, the relation and the node.
+    connection: &'static str,
+    /// These two take what the shopper did.
+    shoppers: &'static str,
+    because: &'static str,
     /// Takes the connection.
     new: &'static str,
     model: &'static str,
     popular: &'static str,
+    catalogue: &'static str,
 }
 
 #[cfg(test)]

@@ -28,12 +28,15 @@ pub fn list_link(list: List) -> String {
     link("/for-you", &[("list", if list == List::Ripples { "ripples" } else { "" })])
 }
 
+/// Whether the list owes nothing to the shopper's own films.
+fn is_impersonal(picks: &[Recommendation]) -> bool {
+    picks.iter().all(|pick| matches!(pick.reason.source, Source::Popular | Source::Catalogue))
+}
+
 /// Asks a shopper whose list is not yet their own to pick some films.
 pub fn invitation(picks: &[Recommendation]) -> impl IntoView + use<> {
     let t = texts();
-    let impersonal =
-        !picks.is_empty() && picks.iter().all(|pick| pick.reason.source == Source::Popular);
-    impersonal.then(|| {
+    (!picks.is_empty() && is_impersonal(picks)).then(|| {
         view! {
             <div class="callout invitation">
                 <p>{t.pick_invitation}</p>
@@ -65,7 +68,9 @@ pub fn ForYouPage() -> impl IntoView {
         let (invitation, list) =
             (page.previous.is_none().then(|| invitation(&page.items)), list.get_untracked());
         let empty = if list == List::Ripples { t.ripples_empty } else { t.for_you_empty };
-        (invitation, grid_or_empty(page, empty, |pick| recommendation_card(list, pick)))
+        let impersonal = is_impersonal(&page.items);
+        let grid = grid_or_empty(page, empty, |pick| recommendation_card(list, pick));
+        view! { <div class:impersonal=impersonal>{invitation}{grid}</div> }
     };
     let tab = move |(its, label): (List, &'static str)| {
         view! { <a class="chip" href=list_link(its) aria-current=move || (list.get() == its).then_some("page")>{label}</a> }

@@ -53,7 +53,7 @@ fn explanation(why: Why, changed: RwSignal<bool>) -> AnyView {
         Source::Ripple => t.why_ripple,
         Source::Model => t.why_model,
         Source::New => t.why_new,
-        Source::Genre => t.why_genre,
+        Source::Catalogue => t.why_catalogue,
         Source::Popular => t.why_popular,
     };
     let picture = (!why.threads.is_empty()).then(|| {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use reelgraph_recommend::{
     Basis, Edge, Feedback, Graph, Interaction, Item, Protocol, Request, Scale, Scorer, SetAside,
-    Split, Task, Taste, Triple, every_list,
+    Split, Task, Taste, Triple, When, every_list,
 };
 
 use crate::{DeviceChoice, Error, Knowledge, Model, Plan, train};
@@ -72,6 +72,7 @@ fn brief(model: Model) -> &'static [(&'static str, &'static str)] {
         "ease" | "item-knn" | "user-knn" | "graph-knn" | "popularity" => &[],
         // Longer lists would each hold all that suits a user, and so agree.
         "rkge-cf" => &[("epochs", "2"), ("shortlist", "3")],
+        "default" => &[("epochs", "2"), ("fallback", "false")],
         _ => &[("epochs", "2")],
     }
 }
@@ -80,7 +81,11 @@ fn brief(model: Model) -> &'static [(&'static str, &'static str)] {
 static TRAINED: LazyLock<Vec<(Model, Box<dyn Scorer>)>> = LazyLock::new(|| {
     // On so few ratings the usual ridge leaves these two nothing but their biases.
     let set = |model: Model| {
-        if ["funk-svd", "fm"].contains(&model.name) { &[("ridge", "1")][..] } else { &[] }
+        match model.name {
+            "funk-svd" | "fm" => &[("ridge", "1")][..],
+            "default" => &[("fallback", "false")],
+            _ => &[],
+        }
     };
     Model::ALL.iter().map(|&model| (model, try_training(model, set(model)).unwrap())).collect()
 });
@@ -112,7 +117,7 @@ pub fn assert_each_changes_the_scores(model: &str, switches: &[(&str, &str)]) {
 fn lists_hold_unseen_candidates_best_first_and_suit_each_taste() {
     let (feedback, candidates) = (two_tastes().1, Vec::from_iter(5..ITEMS));
     for (model, scorer) in TRAINED.iter() {
-        let lists = every_list(&**scorer, &feedback, &candidates, 8, &mut |_| {}).unwrap();
+        let lists = every_list(&**scorer, &feedback, &candidates, 8, When::Later, &mut |_| {}).unwrap();
         for (user, list) in lists.iter().enumerate() {
             assert_eq!(list.len(), 8, "{model}");
             assert!(list.is_sorted_by(|a, b| a.score >= b.score), "{model}");
@@ -252,7 +257,7 @@ fn an_unrated_item_goes_to_those_who_like_its_kin() {
     let scorer = train(&plan(Model::DEFAULT, brief(Model::DEFAULT)), &knowledge(), split, &|_| {})
         .unwrap()
         .scorer;
-    let lists = every_list(&*scorer, &feedback, &[2, 22], 1, &mut |_| {}).unwrap();
+    let lists = every_list(&*scorer, &feedback, &[2, 22], 1, When::Later, &mut |_| {}).unwrap();
     assert!((0..).zip(lists).all(|(user, list)| list[0].item == 2 + user % 2 * 20));
 }
 
@@ -266,7 +271,7 @@ fn one_user_and_no_graph_are_enough_for_the_live_models() {
         let split = Split::set_aside(&feedback, SetAside::Latest, 1);
         let scorer = train(&plan(model, brief(model)), &knowledge, split, &|_| {}).unwrap().scorer;
         assert_eq!(
-            every_list(&*scorer, &feedback, &[0, 1], 5, &mut |_| {}).unwrap()[0].len(),
+            every_list(&*scorer, &feedback, &[0, 1], 5, When::Later, &mut |_| {}).unwrap()[0].len(),
             1,
             "{model}"
         );

@@ -19,7 +19,6 @@ mod rkge;
 mod run;
 mod sampler;
 mod settings;
-mod words;
 
 use reelgraph_recommend::ScoreError;
 

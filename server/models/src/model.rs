@@ -20,8 +20,7 @@ type Restore = fn(&[u8]) -> Option<Box<dyn Scorer>>;
 #[derive(Clone, Copy)]
 pub struct Model {
     pub name: &'static str,
-    /// It learns from the items' summaries or posters.
-    pub reads_items: bool,
+    pub reads_posters: bool,
     pub(crate) train: Train,
     /// `None` for a model that knows only the users it was trained on.
     restore: Option<Restore>,
@@ -35,9 +34,9 @@ impl Model {
         Self::DEFAULT,
         Self::RIPPLENET,
         Self::stored("kgcn-pn", kgcn::train),
-        Self { reads_items: true, ..Self::stored("cke", cke::train) },
+        Self { reads_posters: true, ..Self::stored("cke", cke::train) },
         Self::stored("rkge-cf", rkge::train),
-        Self { reads_items: true, ..Self::stored("hin-fm", hin_fm::train) },
+        Self::stored("hin-fm", hin_fm::train),
         Self::live::<neighbours::Votes>("ease", ease::train),
         Self::live::<neighbours::Votes>("item-knn", item_knn::train),
         Self::live::<user_knn::UserKnn>("user-knn", user_knn::train),
@@ -54,12 +53,12 @@ impl Model {
         train: Train,
     ) -> Self {
         let restore: Restore = |bytes| Some(Box::new(postcard::from_bytes::<Saved>(bytes).ok()?));
-        Self { name, reads_items: false, train, restore: Some(restore) }
+        Self { name, reads_posters: false, train, restore: Some(restore) }
     }
 
     /// A model with a vector for each user, which a store serves from its stored lists.
     const fn stored(name: &'static str, train: Train) -> Self {
-        Self { name, reads_items: false, train, restore: None }
+        Self { name, reads_posters: false, train, restore: None }
     }
 
     pub fn named(name: &str) -> Option<Self> {

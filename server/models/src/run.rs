@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use burn::tensor::Device;
 use rand::{SeedableRng, rngs::SmallRng};
-use reelgraph_recommend::{Calibration, Feedback, Figures, Graph, Scorer, Split};
+use reelgraph_recommend::{Baseline, Calibration, Comparison, Content, Feedback, Graph, Item, Scorer, Split};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -40,6 +40,18 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub const POSTER_SIDE: u32 = 16;
+
+    /// For a smaller catalogue, of `kept` among that many items. Its users are others too.
+    pub fn with_only(&self, kept: &[Item], items: usize) -> Self {
+        let of_kept = || kept.iter().map(|&item| item as usize);
+        Self {
+            graph: Arc::new(self.graph.with_only(kept, items)),
+            relations: self.relations.clone(),
+            summaries: of_kept().map(|item| self.summaries.get(item).cloned().unwrap_or_default()).collect(),
+            posters: of_kept().map(|item| self.posters.get(item).cloned().flatten()).collect(),
+            friends: Vec::new(),
+        }
+    }
 }
 
 /// What training reports as it goes.
@@ -70,8 +82,7 @@ pub struct Trained {
 /// What the validation data said of a model before it was trained on that too.
 pub struct Assessment {
     pub calibration: Calibration,
-    /// The model's figures, and then popularity's.
-    pub ranking: Option<[Figures; 2]>,
+    pub ranking: Option<Comparison>,
 }
 
 pub(crate) struct Run<'a> {
@@ -80,6 +91,7 @@ pub(crate) struct Run<'a> {
     pub progress: &'a (dyn Fn(Progress) + Sync),
     pub item_count: usize,
     device: OnceLock<Device>,
+    content: OnceLock<Arc<Content>>,
 }
 
 pub fn train(
@@ -94,6 +106,7 @@ pub fn train(
         progress,
         item_count: split.training().item_count(),
         device: OnceLock::new(),
+        content: OnceLock::new(),
     };
     if plan.device == DeviceChoice::Gpu {
         run.device()?;
@@ -135,6 +148,12 @@ impl Run<'_> {
         &self.knowledge.graph
     }
 
+    pub fn baseline(&self, feedback: &Feedback) -> Baseline {
+        let Knowledge { graph, relations, summaries, .. } = self.knowledge;
+        let content = || Arc::new(Content::of(graph, self.item_count, relations, summaries));
+        Baseline::new(self.content.get_or_init(content).clone(), &feedback.like_counts())
+    }
+
     pub fn require(&self, present: bool, what: &'static str) -> Result<(), Error> {
         present.then_some(()).ok_or(Error::Lacks { model: self.plan.model, what })
     }
@@ -149,7 +168,7 @@ impl Run<'_> {
 
     /// The same run, for a part whose epochs are not worth reporting.
     pub fn quiet(&self) -> Run<'_> {
-        Run { progress: &|_| {}, device: self.device.clone(), ..*self }
+        Run { progress: &|_| {}, device: self.device.clone(), content: self.content.clone(), ..*self }
     }
 
     /// Measures `model`, and then lets `close` make the final one from all of the feedback.
@@ -160,9 +179,7 @@ impl Run<'_> {
         close: impl FnOnce(M, &Feedback) -> Result<M, Error>,
     ) -> Result<Trained, Error> {
         let ranking = match self.plan.measure_ranking {
-            true => (split.ranking(&model, 10)?)
-                .zip(split.ranking(&Popularity::of(split.training()), 10)?)
-                .map(Into::into),
+            true => split.compare(&model, &Popularity::of(split.training()), &self.baseline(split.training()))?,
             false => None,
         };
         let assessment = Assessment { calibration: split.calibrate(&model)?, ranking };

@@ -87,7 +87,11 @@ impl Feedback {
 
     /// Labelled data gives five stars for each like, and its negative examples are no ratings.
     pub fn taste(&self, user: usize) -> Taste {
-        let history = self.history(user).iter().copied();
+        self.taste_of(user, self.history(user))
+    }
+
+    pub(crate) fn taste_of(&self, user: usize, history: &[Interaction]) -> Taste {
+        let history = history.iter().copied();
         let ratings = match self.scale {
             Scale::Stars => history.collect(),
             Scale::Labels => (history.filter(|entry| self.scale.is_like(entry.value)))

@@ -16,7 +16,7 @@ pub struct Triple {
     pub tail: Node,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edge {
     pub relation: u32,
     pub tail: Node,
@@ -63,6 +63,14 @@ impl Graph {
         &self.edges[self.starts[node as usize]..self.starts[node as usize + 1]]
     }
 
+    /// Whether sharing a node says anything of two items, which it does not if most have it.
+    pub fn is_telling(&self, node: Node, items: usize) -> bool {
+        let edges = self.edges(node);
+        // A maker may have several credits on one item.
+        let held_by = |first: &Edge| edges.iter().filter(|edge| edge.relation == first.relation).count();
+        2 * edges.len() <= items || edges.first().is_none_or(|first| 2 * held_by(first) <= items.max(4))
+    }
+
     pub fn relation_count(&self) -> usize {
         self.relations as usize
     }
@@ -86,6 +94,18 @@ impl Graph {
             facts.iter_mut().zip(tails).for_each(|(fact, tail)| fact.tail = tail);
         }
         Self::new(self.node_count(), self.relation_count(), &facts)
+    }
+
+    /// The graph of a smaller catalogue, in which `kept` of the first `items` nodes are numbered in turn.
+    pub fn with_only(&self, kept: &[Item], items: usize) -> Self {
+        let renumbered = |node: Node| match (node as usize).checked_sub(items) {
+            Some(other) => Some((kept.len() + other) as Node),
+            None => kept.binary_search(&node).ok().map(|item| item as Node),
+        };
+        let facts = self.facts().filter_map(|fact| {
+            Some(Triple { head: renumbered(fact.head)?, tail: renumbered(fact.tail)?, ..fact })
+        });
+        Self::new(self.node_count() - items + kept.len(), self.relation_count(), &Vec::from_iter(facts))
     }
 
     /// The relation that an edge was stored under, whichever way it runs.

@@ -1,5 +1,7 @@
 //! Measures of quality.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Item, Ranked};
 
 /// The chance that a like outscores a non-like, ties counting half. `None` without both kinds.
@@ -45,6 +47,29 @@ impl ListQuality {
             average_precision: precisions.sum::<f64>() / possible as f64,
             reciprocal_rank: hits.first().map_or(0.0, |&place| 1.0 / (place + 1) as f64),
         }
+    }
+}
+
+/// By how much one way of ranking beats another, over the same users.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lead {
+    pub users: usize,
+    pub mean: f64,
+    pub standard_error: f64,
+}
+
+impl Lead {
+    /// With fewer users a standard error says little.
+    pub const LEAST_USERS: usize = 30;
+
+    pub fn of(differences: &[f64]) -> Self {
+        let (users, (mean, deviation)) = (differences.len(), mean_and_deviation(differences));
+        Self { users, mean, standard_error: deviation / (users.max(1) as f64).sqrt() }
+    }
+
+    /// Whether it is more than chance would often give.
+    pub fn is_shown(self) -> bool {
+        self.users >= Self::LEAST_USERS && self.mean > 1.5 * self.standard_error
     }
 }
 

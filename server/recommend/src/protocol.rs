@@ -1,5 +1,9 @@
 //! Ways to split a data set into what a model may see and what it is asked.
 
+mod stores;
+
+use std::collections::HashSet;
+
 use rand::{
     Rng, SeedableRng,
     rngs::SmallRng,
@@ -8,7 +12,7 @@ use rand::{
 
 use crate::{
     Calibration, Feedback, Interaction, Item, Request, Scale, ScoreError, Scorer, SetAside, Split,
-    every_list, mean_and_deviation,
+    When, every_list, mean_and_deviation,
     metrics::{self, ListQuality},
 };
 
@@ -26,6 +30,12 @@ pub enum Protocol {
     Newcomer,
     /// A fifth of the items lose every rating, and only those are ranked.
     Cold,
+    /// Training ends at one moment for everyone, and what they like on later days is asked.
+    Future,
+    /// A young store: 1,000 users keep about five likes each, and their others are asked.
+    Sparse,
+    /// A small one too: 300 items, and 400 users who keep about two likes each.
+    Boutique,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,11 +55,13 @@ pub struct Task {
     validation: Option<Feedback>,
     answers: Feedback,
     candidates: Vec<Item>,
+    /// Where the catalogue is cut down, the number that each of its items had before.
+    catalogue: Option<Vec<Item>>,
 }
 
 impl Protocol {
-    pub const ALL: [Self; 6] =
-        [Self::Ctr, Self::Rating, Self::Random, Self::Next, Self::Newcomer, Self::Cold];
+    pub const ALL: [Self; 9] =
+        [Self::Ctr, Self::Rating, Self::Random, Self::Next, Self::Newcomer, Self::Cold, Self::Future, Self::Sparse, Self::Boutique];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -59,6 +71,9 @@ impl Protocol {
             Self::Next => "next",
             Self::Newcomer => "newcomer",
             Self::Cold => "cold",
+            Self::Future => "future",
+            Self::Sparse => "sparse",
+            Self::Boutique => "boutique",
         }
     }
 
@@ -77,6 +92,8 @@ impl Task {
         let mut rng = SmallRng::seed_from_u64(seed);
         let task = match protocol {
             Protocol::Ctr => Self::click_through(all, items, &mut rng),
+            Protocol::Future => Self::future(all, items)?,
+            Protocol::Sparse | Protocol::Boutique => Self::young_store(protocol, all, items, &mut rng),
             _ => Self::holding_out(protocol, all, items, &mut rng)?,
         };
         if task.answers.interactions().next().is_none() {
@@ -109,7 +126,7 @@ impl Task {
         let [training, validation, answers] =
             parts.map(|part| Feedback::new(Scale::Labels, all.item_count(), part));
         let validation = Some(validation);
-        Self { protocol: Protocol::Ctr, training, validation, answers, candidates: items.to_vec() }
+        Self { protocol: Protocol::Ctr, training, validation, answers, candidates: items.to_vec(), catalogue: None }
     }
 
     fn holding_out(
@@ -166,7 +183,12 @@ impl Task {
             answers.push(hidden);
         }
         let (training, answers) = (all.with(training), all.with(answers));
-        Ok(Self { protocol, training, validation: None, answers, candidates })
+        Ok(Self { protocol, training, validation: None, answers, candidates, catalogue: None })
+    }
+
+    /// The items of a catalogue that is cut down, by their numbers in the whole one.
+    pub fn catalogue(&self) -> Option<&[Item]> {
+        self.catalogue.as_deref()
     }
 
     /// All that a model may see.
@@ -231,7 +253,9 @@ impl Task {
         depths: &[usize],
     ) -> Result<Vec<(String, f64)>, ScoreError> {
         let deepest = depths.iter().copied().max().unwrap_or(0);
-        let lists = every_list(scorer, &self.training, &self.candidates, deepest, &mut |_| {})?;
+        let within_visit = matches!(self.protocol, Protocol::Next | Protocol::Newcomer);
+        let when = if within_visit { When::Now } else { When::Later };
+        let lists = every_list(scorer, &self.training, &self.candidates, deepest, when, &mut |_| {})?;
         type Measure = fn(&ListQuality) -> f64;
         let named: [(&str, Measure); 6] = [
             ("NDCG", |quality| quality.ndcg),
@@ -252,6 +276,8 @@ impl Task {
                 let values: Vec<_> = qualities.iter().map(measure).collect();
                 (format!("{name}@{depth}"), mean_and_deviation(&values).0)
             }));
+            let shown: HashSet<_> = lists.iter().flat_map(|list| list.iter().take(depth)).map(|pick| pick.item).collect();
+            measures.push((format!("Coverage@{depth}"), shown.len() as f64 / self.candidates.len() as f64));
         }
         Ok(measures)
     }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::{Feedback, Item, Request, ScoreError, Scorer, Taste};
+use crate::{Feedback, Item, Request, ScoreError, Scorer, Taste, When};
 
 /// The most screening scores held at once, so that memory does not grow with users × items.
 const SCREENED_AT_ONCE: usize = 1 << 21;
@@ -60,13 +60,14 @@ pub fn every_list(
     feedback: &Feedback,
     candidates: &[Item],
     length: usize,
+    when: When,
     progress: &mut dyn FnMut(usize),
 ) -> Result<Vec<Vec<Ranked>>, ScoreError> {
     let mut lists = Vec::with_capacity(feedback.user_count());
     while lists.len() < feedback.user_count() {
         let first = lists.len();
         let tastes: Vec<_> =
-            (first..feedback.user_count()).take(512).map(|user| feedback.taste(user)).collect();
+            (first..feedback.user_count()).take(512).map(|user| feedback.taste(user).asked(when)).collect();
         // A taste leaves out the negative examples of labelled data.
         let barred =
             |place| feedback.history(first + place).iter().map(|entry| entry.item).collect();

@@ -1,9 +1,10 @@
 //! The interface of a trained model.
 
-use crate::{Item, Taste, Triple};
+use crate::{Item, Ranked, Taste, Triple};
 
 /// The most rows of `screen` that `score` holds at once.
 const SCREENED_AT_ONCE: usize = 256;
+const CAUSES: usize = 5;
 
 /// Items to score for one user.
 #[derive(Clone, Debug)]
@@ -32,13 +33,26 @@ pub struct Cause {
     pub basis: Basis,
 }
 
+impl Cause {
+    /// The largest of these contributions, each a liked item and what it added.
+    pub fn largest(contributions: impl Iterator<Item = (Item, f32, Basis)>) -> Vec<Self> {
+        let mut helped: Vec<_> = contributions.filter(|&(_, added, _)| added > 0.0).collect();
+        let total: f32 = helped.iter().map(|&(_, added, _)| added).sum();
+        helped.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let cause = |(seed, added, basis): (Item, f32, Basis)| Self { seed, share: added / total, basis };
+        helped.into_iter().take(CAUSES).map(cause).collect()
+    }
+}
+
 /// How the model knows that a seed bears on an item.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Basis {
-    /// From what other users rated.
+    /// Some users like both.
     Users,
     /// From what the two items share in the graph.
     Graph,
+    /// From its weights, with no such fact behind them.
+    Weights,
     /// It attended to this path from the seed.
     Attention(Vec<Triple>),
 }
@@ -70,6 +84,11 @@ pub trait Scorer: Send + Sync {
     /// For each item, the likes that added most to its score, the largest first.
     fn explain(&self, _taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
         vec![Vec::new(); items.len()]
+    }
+
+    /// The items that most go with this one in users' likes, each with a similarity from 0 to 1.
+    fn liked_with(&self, _item: Item) -> Vec<Ranked> {
+        Vec::new()
     }
 
     /// The weights, if the model can score someone it was not trained on.

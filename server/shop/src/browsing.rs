@@ -50,7 +50,7 @@ impl Shop {
             trailer_url: record.trailer_url,
             histogram: view.totals(film).histogram().to_vec(),
             credits,
-            similar: view.similar(film).iter().map(|&film| view.show(film)).collect(),
+            similar: self.similar(&view, film).iter().map(|&film| view.show(film)).collect(),
         })
     }
 

@@ -21,12 +21,7 @@ impl Shop {
         }
         if purchase.price_cents != film.price_cents || film.withdrawn {
             // A retry may arrive after the film has changed.
-            let earlier = self
-                .store()
-                .orders(shopper)
-                .await?
-                .into_iter()
-                .find(|order| order.film_id == film.id);
+            let earlier = self.store().order(shopper, &film.id).await?;
             let changed = || {
                 if film.withdrawn {
                     return Error::refused(Code::Withdrawn, "this film is no longer on sale");
@@ -46,15 +41,13 @@ impl Shop {
             price_cents: film.price_cents,
             ordered_at: now(),
         };
-        let account = shopper.clone();
-        let checkout = self
-            .change_deeds(shopper.clone(), |store| async move { store.buy(&account, order).await })
-            .await?;
-        let order = checkout
-            .order
+        let (account, wanted) = (shopper.clone(), order.clone());
+        self.change_totals(shopper.clone(), |store| async move { store.buy(&account, wanted).await }).await?;
+        let receipt = (self.store().order(shopper, &order.film_id).await?)
             .ok_or_else(|| Error::refused(Code::NotEnoughCredit, "there is not enough credit"))?;
         self.0.tallies.note_bought(shopper, &order.film_id);
-        Ok((order, checkout.charged))
+        let charged = receipt.id == order.id;
+        Ok((receipt, charged))
     }
 
     pub async fn orders(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Order>> {

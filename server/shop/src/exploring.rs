@@ -137,7 +137,7 @@ impl Shop {
             wanted.is_none_or(|number| number == Some(catalogue.graph.stored_relation(edge)))
         });
         if !catalogue.is_film(node) {
-            edges.sort_by_cached_key(|edge| (Reverse(view.totals(edge.tail).count()), edge.tail));
+            edges.sort_by_cached_key(|edge| (Reverse(view.totals(edge.tail).fame()), edge.tail));
         }
         let links = page_of(&edges, page, |_| true, |&edge| link(catalogue, node, edge))?.items;
         Ok(Neighbours {

@@ -102,8 +102,8 @@ impl Shop {
         .await
     }
 
-    /// Returns false if `write` gave up.
-    pub(crate) async fn change_ratings<Write>(
+    /// The same for a write that may change films' totals. Returns false if it gave up.
+    pub(crate) async fn change_totals<Write>(
         &self,
         shopper: AccountId,
         write: impl FnOnce(Store) -> Write,

@@ -46,7 +46,8 @@ impl Shop {
         };
 
         let popular = view.order(Sort::Popular);
-        add_row(RowTheme::Popular, ROW_LENGTH, &mut popular.iter().copied());
+        let mut chosen = popular.iter().copied().take_while(|&film| view.totals(film).popularity() > 0);
+        add_row(RowTheme::Popular, ROW_LENGTH, &mut chosen);
         let top_rated = view.order(Sort::TopRated);
         let mut rated = top_rated.iter().copied().take_while(|&film| view.totals(film).count() > 0);
         add_row(RowTheme::TopRated, ROW_LENGTH, &mut rated);

@@ -31,7 +31,7 @@ impl Shop {
     pub async fn rate(&self, shopper: AccountId, film: FilmId, stars: Option<Stars>) -> Result<()> {
         self.view().require_film("id", &film)?;
         let account = shopper.clone();
-        let rated = self.change_ratings(shopper, |store| async move {
+        let rated = self.change_totals(shopper, |store| async move {
             store.set_rating(&account, &film, stars, now()).await
         });
         rated.await?.then_some(()).ok_or_else(Error::account_deleted)?;
@@ -60,10 +60,10 @@ impl Shop {
     ) -> Result<()> {
         self.view().require_film("id", film)?;
         let (account, film) = (shopper.clone(), film.clone());
-        self.change_deeds(shopper.clone(), |store| async move {
+        let marked = self.change_totals(shopper.clone(), |store| async move {
             store.set_mark(&account, mark, &film, wanted.then(now)).await
-        })
-        .await
+        });
+        marked.await?.then_some(()).ok_or_else(Error::account_deleted)
     }
 
     pub async fn marked(

@@ -1,31 +1,31 @@
 //! Everything that browsing reads, in memory.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, OnceLock},
 };
 
 use parking_lot::{Mutex, RwLock};
 use reelgraph_api::{self as api, Code, FilmId, Sort};
 use reelgraph_import::matching::Matcher;
-use reelgraph_recommend::{Item, Node, similar_items};
+use reelgraph_recommend::{Baseline, Content, Item, Node};
 use reelgraph_store::{Edit, Recount, Store};
 use tokio::sync::RwLockWriteGuard;
 
 use crate::{
     Error, ImageKind, Result,
     catalogue::{COUNTRY, Catalogue, Counts, GENRE, Totals},
-    jobs::{STARTER_SOURCE, TMDB_SOURCE},
+    jobs::{STARTER_SOURCE, TMDB_SOURCE, tmdb_findings},
     poster,
     recent::Recent,
     recommendations::Kin,
     search::{Index, Matches, Word},
     selection::Columns,
+    unique,
 };
 
 /// "Top rated" treats every film as having this many more ratings at the store's average.
 const PRIOR_RATINGS: f64 = 25.0;
-const SIMILAR_FILMS: usize = 12;
 
 pub struct View {
     pub last_change: u64,
@@ -33,6 +33,11 @@ pub struct View {
     pub tmdb: bool,
     pub catalogue: Catalogue,
     pub search: Arc<Index>,
+    pub content: Arc<Content>,
+    /// Digests of the synopses that came from TMDB, whose terms keep them out of any model.
+    tmdb_summaries: Arc<HashSet<u64>>,
+    /// With the epoch that it was made in.
+    baseline: Mutex<Option<(usize, Arc<Baseline>)>>,
     /// Searches that match much of the catalogue, by their words and the [epoch](Self::epoch).
     pub broad_searches: Recent<(Vec<Word>, usize), Matches, 128>,
     pub columns: Columns,
@@ -44,7 +49,8 @@ pub struct View {
     orders: Mutex<HashMap<Sort, Order>>,
     by_title: OnceLock<Vec<Item>>,
     kin: Vec<OnceLock<Kin>>,
-    similar: Vec<OnceLock<Vec<Item>>>,
+    /// Each film's similar ones, by the run and the epoch that they were found in.
+    pub similar: Recent<(Item, Option<u64>, usize), Vec<Item>, 2000>,
     matcher: OnceLock<Matcher>,
 }
 
@@ -70,7 +76,12 @@ impl View {
         let (last_change, sources) = (store.last_change().await?, store.sources().await?);
         let holds = |name| sources.iter().any(|source| source.name == name);
         let catalogue = Catalogue::load(store).await?;
-        let mut view = Self::new(last_change, Arc::new(Index::of(&catalogue)), catalogue);
+        let from_tmdb = tmdb_findings(store).await?;
+        let summaries = from_tmdb.values().flat_map(|answer| answer.findings().flat_map(|found| &found.summary));
+        let tmdb_summaries = Arc::new(summaries.map(unique::number).collect());
+        let content = content_of(&catalogue, &tmdb_summaries);
+        let search = Arc::new(Index::of(&catalogue));
+        let mut view = Self { tmdb_summaries, ..Self::new(last_change, search, content, catalogue) };
         (view.demo, view.tmdb) = (holds(STARTER_SOURCE), holds(TMDB_SOURCE));
         let guard = ratings_gate.write().await;
         *view.counts.get_mut() = Counts::load(store, &view.catalogue).await?;
@@ -89,10 +100,17 @@ impl View {
             Edit::Edge { .. } | Edit::Relation { .. } => false,
         });
         let search = if renames { Arc::new(Index::of(&catalogue)) } else { self.search.clone() };
+        let keeps_content = edits.iter().all(|edit| match edit {
+            Edit::Film { before: Some(before), after: Some(after), .. } => before.summary == after.summary,
+            Edit::Node { before, after, .. } => before.is_some() && after.is_some(),
+            _ => false,
+        });
+        let content = if keeps_content { self.content.clone() } else { content_of(&catalogue, &self.tmdb_summaries) };
         Self {
             demo: self.demo,
             tmdb: self.tmdb,
-            ..Self::new(self.last_change + 1, search, catalogue)
+            tmdb_summaries: self.tmdb_summaries.clone(),
+            ..Self::new(self.last_change + 1, search, content, catalogue)
         }
     }
 
@@ -101,7 +119,7 @@ impl View {
             earlier.counts.read().renumbered(&earlier.catalogue, &self.catalogue);
     }
 
-    fn new(last_change: u64, search: Arc<Index>, catalogue: Catalogue) -> Self {
+    fn new(last_change: u64, search: Arc<Index>, content: Arc<Content>, catalogue: Catalogue) -> Self {
         let [genres, countries] = [GENRE, COUNTRY].map(|kind| {
             let mut nodes: Vec<_> = catalogue
                 .nodes_of_kind(kind)
@@ -115,6 +133,9 @@ impl View {
             demo: false,
             tmdb: false,
             search,
+            content,
+            tmdb_summaries: Arc::default(),
+            baseline: Mutex::default(),
             broad_searches: Recent::default(),
             columns: Columns::of(&catalogue),
             genres,
@@ -124,7 +145,7 @@ impl View {
             by_title: OnceLock::new(),
             matcher: OnceLock::new(),
             kin: catalogue.all_films().map(|_| OnceLock::new()).collect(),
-            similar: catalogue.all_films().map(|_| OnceLock::new()).collect(),
+            similar: Recent::default(),
             catalogue,
         }
     }
@@ -145,23 +166,15 @@ impl View {
         self.matcher.get_or_init(|| Matcher::new(&self.catalogue.films))
     }
 
-    /// The films on sale that share most with this one.
-    pub fn similar(&self, film: Item) -> &[Item] {
-        self.similar[film as usize].get_or_init(|| {
-            let (catalogue, weights) = (&self.catalogue, self.catalogue.kinship_weights());
-            let similar = similar_items(
-                &catalogue.graph,
-                catalogue.films.len(),
-                &weights,
-                film,
-                2 * SIMILAR_FILMS,
-            );
-            similar
-                .into_iter()
-                .filter(|&film| !catalogue.film(film).withdrawn)
-                .take(SIMILAR_FILMS)
-                .collect()
-        })
+    /// The untrained rule, on the catalogue and the totals as they now are.
+    pub fn baseline(&self) -> Arc<Baseline> {
+        let (mut held, epoch) = (self.baseline.lock(), self.epoch());
+        held.take_if(|(made_in, _)| *made_in != epoch);
+        let make = || {
+            let popularity: Vec<_> = self.counts.read().totals.iter().map(Totals::popularity).collect();
+            (epoch, Arc::new(Baseline::new(self.content.clone(), &popularity)))
+        };
+        held.get_or_insert_with(make).1.clone()
     }
 
     pub fn kin(&self, film: Item) -> &Kin {
@@ -243,7 +256,7 @@ impl View {
                 Sort::Oldest => film.year.map_or(i64::MAX, i64::from),
                 Sort::Cheapest => film.price_cents.0,
             };
-            (first, std::cmp::Reverse(totals.likes()))
+            (first, std::cmp::Reverse(totals.popularity()))
         };
         let keys: Vec<_> = self.catalogue.films.iter().zip(totals.iter()).map(key).collect();
         drop(counts);
@@ -292,6 +305,14 @@ impl View {
             director: director.map(|(_, person)| catalogue.node(person).name.as_str()),
         }
     }
+}
+
+fn content_of(catalogue: &Catalogue, tmdb_summaries: &HashSet<u64>) -> Arc<Content> {
+    let relations: Vec<_> = catalogue.relations.iter().map(|relation| &relation.name).collect();
+    let is_own = |summary: &&str| tmdb_summaries.is_empty() || !tmdb_summaries.contains(&unique::number(summary));
+    let summaries: Vec<_> =
+        catalogue.films.iter().map(|film| film.summary.as_deref().filter(is_own).unwrap_or_default()).collect();
+    Arc::new(Content::of(&catalogue.graph, catalogue.films.len(), &relations, &summaries))
 }
 
 /// The Matrix stands under M.

@@ -117,6 +117,9 @@ pub enum Command {
         /// Train this one, and fill "For you" with it. The default is the models that serve
         #[arg(long, value_parser = model_name())]
         model: Option<Model>,
+        /// Publish even a model that is not shown to be better than what serves
+        #[arg(long)]
+        force: bool,
         #[command(flatten)]
         training: TrainingOptions,
         #[command(flatten)]

@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use reelgraph_models::{DeviceChoice, Model, Plan};
-use reelgraph_recommend::{Protocol, SetAside};
+use reelgraph_recommend::{Protocol, SetAside, When};
 
 use super::one_of;
 
@@ -111,6 +111,9 @@ pub struct Rank {
     /// Rank only these items, one id a line
     #[arg(long, value_name = "FILE")]
     pub candidates: Option<PathBuf>,
+    /// Whether the lists are for a later visit, or for the one under way. It changes no training
+    #[arg(long, default_value = "later", value_parser = one_of([("later", When::Later), ("now", When::Now)]))]
+    pub when: When,
 }
 
 #[derive(Args)]

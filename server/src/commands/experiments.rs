@@ -19,12 +19,12 @@ use crate::{
 };
 
 pub fn knowledge(dataset: &Dataset, models: &[Model]) -> Result<Knowledge> {
-    let reads_items = models.iter().any(|model| model.reads_items);
+    let reads_posters = models.iter().any(|model| model.reads_posters);
     Ok(Knowledge {
         graph: Arc::new(dataset.graph.clone()),
         relations: dataset.relations.clone(),
         summaries: dataset.summaries.clone(),
-        posters: if reads_items {
+        posters: if reads_posters {
             dataset.read_posters(Knowledge::POSTER_SIDE)?
         } else {
             Vec::new()
@@ -51,13 +51,13 @@ fn train(
     })?)
 }
 
-pub fn rank(Rank { experiment, top, candidates }: Rank) -> Result<()> {
+pub fn rank(Rank { experiment, top, candidates, when }: Rank) -> Result<()> {
     let (dataset, display) =
         (Dataset::read(&experiment.dataset, candidates.as_deref())?, Display::new());
     let Trained { scorer, .. } = train(&experiment, &dataset, None, &display)?;
     let Dataset { users, items, feedback, candidates, .. } = &dataset;
     let mut progress = |done| display.show(Event::step("Ranking", done, feedback.user_count()));
-    let lists = every_list(&*scorer, feedback, candidates, top.get(), &mut progress)?;
+    let lists = every_list(&*scorer, feedback, candidates, top.get(), when, &mut progress)?;
     let rows = lists.iter().enumerate().flat_map(|(user, list)| {
         list.iter().map(move |pick| (users.name(user), items.name(pick.item as usize), pick.score))
     });

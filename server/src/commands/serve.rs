@@ -164,7 +164,7 @@ async fn prepare_demo(store: &Store) -> Result<()> {
     if jobs::needs_starter(store).await? {
         jobs::run_in_turn(store, &ChildTrainer, Job::ImportStarter, &listener).await?;
     }
-    if jobs::holds_starter(store).await? && store.lineups().await?.current.for_you.is_none() {
+    if jobs::holds_starter(store).await? && store.lineups().await?.current.runs().next().is_none() {
         // The demo trains in less time than a GPU takes to compile its shaders.
         let order = TrainingOrder { device: Device::Cpu, ..TrainingOrder::default() };
         let job = Job::Train { order, only_if_changed: false };

@@ -44,6 +44,7 @@ pub async fn export(store: StoreOptions, folder: PathBuf, format: ExportFormat) 
 pub async fn train(
     store: StoreOptions,
     model: Option<Model>,
+    force: bool,
     options: TrainingOptions,
 ) -> Result<()> {
     let order = TrainingOrder {
@@ -56,6 +57,7 @@ pub async fn train(
         seed: options.seed,
         settings: options.settings()?,
         hold: false,
+        force,
     };
     run(store.access(false).await?, Job::Train { order, only_if_changed: false }).await
 }

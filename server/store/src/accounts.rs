@@ -7,6 +7,7 @@ use surrealdb_types::{RecordId, Value, object, vars};
 use crate::{
     Recount, Result, Store,
     records::{decode, decode_rows, encode, id},
+    recounts::{PURCHASE, WISH},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -145,7 +146,11 @@ impl Store {
                 .collect();
         let writes = format!(
             "{STEP_DOWN}
-            LET $changes = SELECT VALUE [record::id(id)[1], halves, 0] FROM _rating:[$key, NONE]..=[$key, ..];
+            LET $changes = array::concat(
+                (SELECT VALUE [record::id(id)[1], halves, 0] FROM _rating:[$key, NONE]..=[$key, ..]),
+                (SELECT VALUE [record::id(id)[1], {WISH}, 0] FROM _wish:[$key, NONE]..=[$key, ..]),
+                (SELECT VALUE [record::id(id)[1], {PURCHASE}, 0] FROM _order:[$key, NONE]..=[$key, ..])
+            );
             {owned}
             FOR $run IN (SELECT VALUE number FROM _run) {{ DELETE type::record('_list', [<string> $run, $key]) }};
             DELETE type::record('_tuning', $key), type::record('_history', $key);
@@ -157,6 +162,6 @@ impl Store {
             key: account.id.to_string(),
             login: login_id(&account.username),
         };
-        self.change_ratings(&writes, variables).await
+        self.recounted(&writes, variables).await
     }
 }

@@ -3,22 +3,14 @@
 //! Every movement of credit writes the account's own record in the transaction that checks it.
 //! Two at once therefore conflict, and the loser runs again on the winner's result.
 
-use reelgraph_api::{AccountId, Cents, LedgerEntry, LedgerKind, Order, Timestamp};
-use serde::{Deserialize, Serialize};
+use reelgraph_api::{AccountId, Cents, FilmId, LedgerEntry, LedgerKind, Order, Timestamp};
 use surrealdb_types::{Variables, vars};
 
 use crate::{
-    Result, Store,
+    Recount, Result, Store,
     records::{decode, decode_rows, encode, id, pair_id},
+    recounts::{PURCHASE, WISH},
 };
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Checkout {
-    /// The receipt, or `None` when there was too little credit.
-    pub order: Option<Order>,
-    /// False when the film was owned already, and `order` is the old receipt.
-    pub charged: bool,
-}
 
 /// Adds `$cents` to `$account`, with the ledger's entry for it.
 const MOVE_CREDIT: &str = "
@@ -33,31 +25,29 @@ fn movement(account: &AccountId, kind: LedgerKind, at: Timestamp, more: Variable
 }
 
 impl Store {
-    pub async fn buy(&self, account: &AccountId, order: Order) -> Result<Checkout> {
-        let statement = format!(
-            "{{
-                IF record::exists($order) {{ RETURN {{ order: $order.receipt, charged: false }} }};
-                IF ($account.credit_cents ?? -1) + $cents < 0 {{ RETURN {{ charged: false }} }};
-                {MOVE_CREDIT}
-                CREATE $order SET receipt = $receipt, entry = $moved.entries;
-                DELETE $wish;
-                RETURN {{ order: $receipt, charged: true }};
-            }}"
+    /// Changes nothing if the film is owned already. `None` if there is too little credit.
+    pub async fn buy(&self, account: &AccountId, order: Order) -> Result<Option<Recount>> {
+        let writes = format!(
+            "IF record::exists($order) {{ RETURN [] }};
+            IF ($account.credit_cents ?? -1) + $cents < 0 {{ RETURN NONE }};
+            {MOVE_CREDIT}
+            CREATE $order SET receipt = $receipt, entry = $moved.entries;
+            LET $changes = [[$receipt.film_id, IF record::exists($wish) {{ {WISH} }} ELSE {{ 0 }}, {PURCHASE}]];
+            DELETE $wish, $dismissed;"
         );
         let variables = vars! {
             order: pair_id("_order", account, &order.film_id),
             wish: pair_id("_wish", account, &order.film_id),
+            dismissed: pair_id("_dismissed", account, &order.film_id),
             cents: -order.price_cents.0,
             title: order.title.clone(),
             receipt: encode(order.clone()),
         };
-        decode(
-            self.run(
-                &statement,
-                movement(account, LedgerKind::Purchase, order.ordered_at, variables),
-            )
-            .await?,
-        )
+        self.recounted(&writes, movement(account, LedgerKind::Purchase, order.ordered_at, variables)).await
+    }
+
+    pub async fn order(&self, account: &AccountId, film: &FilmId) -> Result<Option<Order>> {
+        decode(self.run("$order.receipt", vars! { order: pair_id("_order", account, film) }).await?)
     }
 
     /// The latest first.

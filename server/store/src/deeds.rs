@@ -4,9 +4,10 @@ use reelgraph_api::{AccountId, FilmId, Mark, Stars, Timestamp, Tuning};
 use surrealdb_types::{Value, vars};
 
 use crate::{
-    Result, Store,
+    Recount, Result, Store,
     ratings::stars,
-    records::{decode, decode_rows, id, pair_id, pair_key, rows, take},
+    recounts::WISH,
+    records::{decode, decode_rows, id, link, pair_id, pair_key, rows, take},
 };
 
 #[derive(Clone, Debug)]
@@ -78,6 +79,21 @@ impl Store {
         Ok(())
     }
 
+    /// Every rating, purchase and wish at one moment. Returns the ids of the logged recounts that
+    /// these already include.
+    pub async fn each_counted(&self, mut visit: impl FnMut(Deed) + Send) -> Result<Vec<i64>> {
+        let mut included = Vec::new();
+        let mut read = |record| {
+            let table = link(&record, "id")?.table.as_str();
+            match TABLES.iter().find(|(name, _)| *name == table) {
+                Some(&(_, kind)) => deed(kind, &record).map(|(_, deed)| visit(deed)),
+                None => Recount::logged(&record).map(|recount| included.extend(recount.id)),
+            }
+        };
+        self.scan_together(&["_recount", "_rating", "_order", table(Mark::Wish)], &mut read).await?;
+        Ok(included)
+    }
+
     /// Whether anyone has given four stars or more, or wished for or bought a film.
     pub async fn has_likes(&self) -> Result<bool> {
         let statement = "!!(SELECT id FROM _wish, _order LIMIT 1) OR !!(SELECT id FROM _rating WHERE halves >= 8 LIMIT 1)";
@@ -103,22 +119,31 @@ impl Store {
         Ok(std::array::from_fn(|place| found.get(place) == Some(&true)))
     }
 
-    /// `None` removes the mark.
+    /// `None` removes the mark. A wish takes back "Not interested".
     pub async fn set_mark(
         &self,
         account: &AccountId,
         mark: Mark,
         film: &FilmId,
         at: Option<Timestamp>,
-    ) -> Result<()> {
-        let statement = match at {
-            Some(_) => {
-                "IF record::exists($account) { UPSERT $mark SET at = at ?? $at RETURN NONE }"
-            }
-            None => "DELETE $mark",
+    ) -> Result<Option<Recount>> {
+        let writes = "
+            IF !record::exists($account) { RETURN NONE };
+            LET $was = record::exists($mark);
+            IF $at = NONE { DELETE $mark } ELSE { UPSERT $mark SET at = at ?? $at RETURN NONE; DELETE $overridden; };
+            LET $changes = IF $code AND $was != ($at != NONE) {
+                [IF $was { [$film, $code, 0] } ELSE { [$film, 0, $code] }]
+            } ELSE { [] };";
+        let is_wish = mark == Mark::Wish;
+        let variables = vars! {
+            account: id("_account", account),
+            mark: pair_id(table(mark), account, film),
+            overridden: Vec::from_iter(is_wish.then(|| pair_id(table(Mark::Dismissed), account, film))),
+            film: film.to_string(),
+            code: if is_wish { WISH } else { 0 },
+            at: at,
         };
-        let variables = vars! { account: id("_account", account), mark: pair_id(table(mark), account, film), at: at };
-        self.run(statement, variables).await.map(drop)
+        self.recounted(writes, variables).await
     }
 
     pub async fn set_tuning(&self, account: &AccountId, tuning: Tuning) -> Result<()> {

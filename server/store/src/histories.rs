@@ -82,7 +82,7 @@ impl Store {
             CREATE $import SET summary = $summary, steps = $json, place = $place RETURN NONE;
             DELETE _import:[$key, NONE]..=[$key, ..] WHERE place <= $place - $kept;"
         );
-        self.change_ratings(&writes, variables).await
+        self.recounted(&writes, variables).await
     }
 
     /// `None` if there is no such import.
@@ -92,6 +92,6 @@ impl Store {
         let Some(json) = decode::<Option<String>>(stored.await?)? else { return Ok(None) };
         let steps: Vec<Step> = serde_json::from_str(&json).map_err(Error::database)?;
         let writes = format!("{TAKE_STEPS} DELETE $import;");
-        self.change_ratings(&writes, variables(account, import, &steps, true)).await
+        self.recounted(&writes, variables(account, import, &steps, true)).await
     }
 }

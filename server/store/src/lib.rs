@@ -34,7 +34,6 @@ pub use accounts::Login;
 pub use backup::Backup;
 pub use catalogue::{EdgeRecord, NodeRecord};
 pub use changes::{Change, Commit, Effect, Source};
-pub use credit::Checkout;
 pub use deeds::{Deed, DeedKind};
 pub use edits::Edit;
 pub use engine::{Location, STACK_BYTES, Server, Store};

@@ -5,7 +5,7 @@ use surrealdb_types::{Value, object, vars};
 
 use crate::{
     Error, Recount, Result, Store,
-    records::{decode, id, link, pair_id, pair_key, rows, take},
+    records::{decode, id, pair_id, pair_key, rows, take},
 };
 
 #[derive(Clone, Debug)]
@@ -29,19 +29,9 @@ fn rating(record: Value) -> Result<RatingRecord> {
 }
 
 impl Store {
-    /// One account's ratings come one after another. Returns the ids of the logged recounts that
-    /// these ratings already include.
-    pub async fn each_rating(
-        &self,
-        mut visit: impl FnMut(RatingRecord) + Send,
-    ) -> Result<Vec<i64>> {
-        let mut included = Vec::new();
-        let mut read = |record| match link(&record, "id")?.table.as_str() {
-            "_recount" => Recount::logged(&record).map(|recount| included.extend(recount.id)),
-            _ => rating(record).map(&mut visit),
-        };
-        self.scan_together(&["_recount", "_rating"], &mut read).await?;
-        Ok(included)
+    /// One account's ratings come one after another.
+    pub async fn each_rating(&self, mut visit: impl FnMut(RatingRecord) + Send) -> Result<()> {
+        self.scan("_rating", &mut |record| rating(record).map(&mut visit)).await
     }
 
     pub async fn ratings_of(&self, account: &AccountId) -> Result<Vec<RatingRecord>> {
@@ -81,7 +71,7 @@ impl Store {
             halves: new.map_or(0, Stars::halves),
             at: at,
         };
-        let recount = self.change_ratings_by(statement, variables).await?;
+        let recount = self.recounted_by(statement, variables).await?;
         Ok(recount.filter(|recount| new.is_none() || !recount.changes.is_empty()))
     }
 

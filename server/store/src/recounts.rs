@@ -1,13 +1,13 @@
-//! Changes to ratings, by which each process keeps its totals right.
+//! Changes to ratings, wishes and purchases, by which each process keeps its totals right.
 //!
 //! On a shared store each is also logged, in the transaction that makes it. A stored total would
 //! make everyone who rates one film conflict.
 
-use reelgraph_api::{FilmId, Stars};
+use reelgraph_api::{FilmId, Mark, Stars};
 use surrealdb_types::{RecordIdKey, Value, Variables, vars};
 
 use crate::{
-    Lineups, Result, Store,
+    DeedKind, Lineups, Result, Store,
     records::{decode, link, rows, take},
 };
 
@@ -15,11 +15,15 @@ use crate::{
 const OVERLAP_MILLISECONDS: i64 = 5000;
 pub const KEPT_MILLISECONDS: i64 = 3_600_000;
 
+/// How a statement names these in its changes. A rating goes by its half stars, and 0 is nothing.
+pub(crate) const WISH: u8 = 11;
+pub(crate) const PURCHASE: u8 = 12;
+
 pub struct Recount {
     /// On a shared store, where the same one may be heard of twice.
     pub id: Option<i64>,
-    /// Each film with its stars before and after.
-    pub changes: Vec<(FilmId, Option<Stars>, Option<Stars>)>,
+    /// Each film, with what it loses and what it gains.
+    pub changes: Vec<(FilmId, Option<DeedKind>, Option<DeedKind>)>,
 }
 
 /// All that a web node follows.
@@ -32,12 +36,15 @@ pub struct Pulse {
 }
 
 impl Recount {
-    /// `changes` holds `[film, halves before, halves after]`, with 0 for no rating.
+    /// `changes` holds `[film, lost, gained]`.
     fn read(id: Option<i64>, changes: Value) -> Result<Self> {
         let changes = decode::<Vec<(FilmId, u8, u8)>>(changes)?.into_iter();
-        let in_stars =
-            |(film, before, after)| (film, Stars::from_halves(before), Stars::from_halves(after));
-        Ok(Self { id, changes: changes.map(in_stars).collect() })
+        let kind = |code| match code {
+            WISH => Some(DeedKind::Marked(Mark::Wish)),
+            PURCHASE => Some(DeedKind::Bought),
+            halves => Stars::from_halves(halves).map(DeedKind::Rated),
+        };
+        Ok(Self { id, changes: changes.map(|(film, lost, gained)| (film, kind(lost), kind(gained))).collect() })
     }
 
     pub(crate) fn logged(record: &Value) -> Result<Self> {
@@ -51,7 +58,7 @@ impl Recount {
 
 impl Store {
     /// Runs `writes` as one transaction. They set `$changes`, or return `NONE` to give up.
-    pub(crate) async fn change_ratings(
+    pub(crate) async fn recounted(
         &self,
         writes: &str,
         mut variables: Variables,
@@ -71,13 +78,13 @@ impl Store {
     }
 
     /// The same for one statement that returns the changes. Outside a block it takes a third less time.
-    pub(crate) async fn change_ratings_by(
+    pub(crate) async fn recounted_by(
         &self,
         statement: &str,
         variables: Variables,
     ) -> Result<Option<Recount>> {
         match self.is_shared() {
-            true => self.change_ratings(&format!("LET $changes = ({statement});"), variables).await,
+            true => self.recounted(&format!("LET $changes = ({statement});"), variables).await,
             false => Recount::read(None, self.run(statement, variables).await?).map(Some),
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     records::{decode, encode, id},
 };
 
-pub const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 pub(crate) const DATABASE: &str = "store";
 
 /// With the tables of nodes and edges, these are what a backup holds.
@@ -30,6 +30,21 @@ const MOVE_PICTURES: &str = "{
         DELETE $image.id;
     };
     RETURN array::len($images);
+}";
+
+/// Before format 4, `default` had weights of another shape. Its runs stay on record, and the built-in
+/// rule serves until the next training. A purchase or a later wish now overrides "Not interested".
+const RETIRE_DEFAULT: &str = "{
+    LET $retired = UPDATE _run SET kept = false WHERE model = 'default' RETURN VALUE number;
+    LET $current = _setting:lineups.value.current;
+    IF $retired {
+        UPDATE _setting:lineups SET value = { current: {
+            for_you: IF $current.for_you NOT IN $retired { $current.for_you },
+            ripples: $current.ripples,
+        } };
+    };
+    DELETE _dismissed WHERE record::exists(type::record('_order', record::id(id)))
+        OR type::record('_wish', record::id(id)).at > at;
 }";
 
 impl Store {
@@ -70,6 +85,9 @@ impl Store {
                 vars! {},
             )
             .await?;
+        }
+        if format.is_some_and(|format| format < 4) {
+            self.run(RETIRE_DEFAULT, vars! {}).await?;
         }
         self.put_setting("format", FORMAT).await
     }

@@ -115,6 +115,7 @@ fn start(watched: Watched) -> AnyView {
                 .map(str::to_owned)
                 .collect(),
             hold: hold.get_untracked(),
+            force: false,
         };
         task.run(|client| async move {
             client.start_training(&order).await?;
@@ -146,19 +147,20 @@ fn start(watched: Watched) -> AnyView {
 
 fn serving(watched: Watched) -> AnyView {
     let (t, task, state) = (translator(), Task::new(), watched.state);
-    let name = move |number: Option<u64>| {
+    let (rule, none) = (t("The built-in rule"), t("None yet"));
+    let name = move |number: Option<u64>, otherwise: &'static str| {
         let run = state
             .read()
             .runs
             .iter()
             .find(|run| Some(run.number) == number)
             .map(|run| run.model.clone());
-        number.map_or(t("None yet").to_owned(), |number| {
+        number.map_or(otherwise.to_owned(), |number| {
             fill(t("{}, run {}"), &[&run.unwrap_or_default(), &number])
         })
     };
-    let place = move |label: &'static str, run: fn(Lineup) -> Option<u64>| {
-        view! { <div><dt>{label}</dt><dd>{move || name(run(state.get().lineup))}</dd></div> }
+    let place = move |label: &'static str, otherwise, run: fn(Lineup) -> Option<u64>| {
+        view! { <div><dt>{label}</dt><dd>{move || name(run(state.get().lineup), otherwise)}</dd></div> }
     };
     let roll_back = move || {
         task.run(|client| async move {
@@ -168,7 +170,7 @@ fn serving(watched: Watched) -> AnyView {
         });
     };
     let previous = Memo::new(move |_| {
-        state.get().previous.map(|previous| fill(t("Roll back to {}"), &[&name(previous.for_you)]))
+        state.get().previous.map(|previous| fill(t("Roll back to {}"), &[&name(previous.for_you, rule)]))
     });
     let schedule = move |hours: &str| {
         let schedule = Schedule { every_hours: hours.parse().ok() };
@@ -190,10 +192,14 @@ fn serving(watched: Watched) -> AnyView {
     });
     view! {
         <Panel title=t("Serving")>
+            <p hidden=move || state.read().lineup.for_you.is_some()>
+                {t("Your shoppers get personal lists already, from what sells and what films have in common. A trained model takes over by itself once your sales show that it picks better. There is nothing that you need to do.")}
+            </p>
             <dl class="facts-list">
-                {place(t("For you"), |lineup| lineup.for_you)}
-                {place(t("Ripples from your favourites"), |lineup| lineup.ripples)}
-                {place(t("For shoppers whom the first cannot score"), |lineup| lineup.fallback)}
+                {place(t("For you"), rule, |lineup| lineup.for_you)}
+                {place(t("Ripples from your favourites"), none, |lineup| lineup.ripples)}
+                {place(t("For shoppers whom the first cannot score"), rule, |lineup| lineup.fallback)}
+                {place(t("Similar films"), t("Credits and synopses alone"), |lineup| lineup.similar)}
             </dl>
             {move || previous.get().map(|label| task.button("button", label, roll_back))}
             <Choice label=t("Train again when the data has changed") options chosen choose=schedule />

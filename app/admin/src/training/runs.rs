@@ -48,20 +48,26 @@ pub fn table(watched: Watched) -> AnyView {
                 </label>
             };
             let state = match run.state {
+                RunState::Unproven if lineup.for_you != Some(number) => badge("", t("No better yet")),
                 _ if lineup.runs().any(|serving| serving == number) => badge("good", t("Serving")),
                 RunState::Running => badge("", t("Running")),
-                RunState::Trained => badge("", t("Trained")),
+                RunState::Trained | RunState::Unproven => badge("", t("Trained")),
                 RunState::Regressed => badge("bad", t("Held back")),
                 RunState::Failed => badge("bad", t("Failed")),
                 RunState::Cancelled => badge("", t("Cancelled")),
+            };
+            let note = match run.state {
+                RunState::Unproven => Some(t("Your sales do not show that it picks better than the built-in rule.").to_owned()),
+                _ => run.note,
             };
             let figure = |value: Option<f64>| value.map(|value| format!("{value:.3}"));
             cells![
                 pick,
                 run.model,
-                view! { {state}{run.note.map(|note| view! { <small>{note}</small> })} },
+                view! { {state}{note.map(|note| view! { <small>{note}</small> })} },
                 run.figures
                     .map(|found| format!("{:.3} ± {:.3}", found.ndcg, found.ndcg_standard_error)),
+                figure(run.figures.and_then(|found| found.baseline_ndcg)),
                 figure(run.figures.map(|found| found.popularity_ndcg)),
                 figure(run.figures.and_then(|found| found.serving_ndcg)),
                 view! { {moment(run.started_at)}<small>{format!("{} s · {}", run.seconds, run.by)}</small> },
@@ -77,6 +83,7 @@ pub fn table(watched: Watched) -> AnyView {
             t("Model"),
             t("State"),
             "NDCG@10",
+            t("The built-in rule"),
             t("Popularity"),
             t("Then serving"),
             t("Started"),
@@ -94,7 +101,7 @@ pub fn table(watched: Watched) -> AnyView {
     };
     view! {
         <Panel title=t("Runs")>
-            <p class="hint">{t("NDCG@10 is measured on ratings that each run held out, with its standard error. Tick runs to compare them.")}</p>
+            <p class="hint">{t("NDCG@10 is how well a run guessed choices that were hidden from it: higher is better. Tick runs to compare them.")}</p>
             {task.status()}
             {table}
             {comparison}

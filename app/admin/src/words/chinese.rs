@@ -122,12 +122,12 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Gift codes", "礼品码"),
     // Seeing as a shopper
     (
-        "No model has anything to go on, so this list is made of popular films.",
-        "各模型都没有可参考的信息，因此这份推荐由热门电影组成。",
+        "They have chosen nothing yet, so this list is made of popular films.",
+        "该顾客还没有选过电影，因此这份推荐由热门电影组成。",
     ),
     (
-        "Scored live by {}, as their history has changed since it was trained.",
-        "由 {} 实时打分，因为该顾客的记录在训练后有变化。",
+        "Scored live by {}, as they are shopping now or their history has changed.",
+        "由 {} 实时打分，因为该顾客正在选购，或其记录有变化。",
     ),
     ("The list that {} stored in training.", "这是 {} 在训练时保存的推荐。"),
     (
@@ -284,6 +284,14 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Keep it to compare, and do not publish it", "仅保留用于对比，不发布"),
     ("Train now", "立即训练"),
     ("Train", "训练"),
+    ("The built-in rule", "内置规则"),
+    ("Same makers or genre", "相同主创或类型"),
+    ("Similar films", "相似电影"),
+    ("Credits and synopses alone", "仅依据演职信息和简介"),
+    ("No better yet", "尚未胜出"),
+    ("The built-in rule made this list, from sales and what films share.", "这份推荐由内置规则根据销量和电影的共同点生成。"),
+    ("Your sales do not show that it picks better than the built-in rule.", "现有销售记录还不能说明它比内置规则选得更好。"),
+    ("Your shoppers get personal lists already, from what sells and what films have in common. A trained model takes over by itself once your sales show that it picks better. There is nothing that you need to do.", "顾客已经能得到个性化推荐，依据是销量和电影的共同点。一旦销售记录表明训练出的模型选得更好，它就会自动接手。你无需做任何事。"),
     ("None yet", "暂无"),
     ("{}, run {}", "{}，第 {} 次运行"),
     ("Rolled back.", "已回滚。"),
@@ -310,8 +318,8 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Nothing has been trained yet.", "还没有训练过模型。"),
     ("Runs", "运行记录"),
     (
-        "NDCG@10 is measured on ratings that each run held out, with its standard error. Tick runs to compare them.",
-        "NDCG@10 在每次运行留出的评分上测得，并附标准误。勾选运行记录即可对比。",
+        "NDCG@10 is how well a run guessed choices that were hidden from it: higher is better. Tick runs to compare them.",
+        "NDCG@10 衡量一次运行猜中被隐藏的选择的能力，越高越好。勾选运行记录即可对比。",
     ),
     ("Loss by epoch", "各轮损失"),
     ("Validation by epoch", "各轮验证结果"),

@@ -22,6 +22,8 @@ crate::wire! {
         pub settings: Vec<String>,
         /// Keep the result to compare, and do not publish it.
         pub hold: bool,
+        /// Publish it even if it is not shown to be better than what serves.
+        pub force: bool,
     }
 
     pub struct Run {
@@ -54,6 +56,8 @@ crate::wire! {
         Trained,
         /// Trained, but clearly worse than the run that it would replace.
         Regressed,
+        /// Trained, but not shown to be better than the built-in rule.
+        Unproven,
         Failed,
         Cancelled,
     }
@@ -80,6 +84,8 @@ crate::wire! {
         pub ndcg_standard_error: f64,
         pub recall: f64,
         pub popularity_ndcg: f64,
+        /// That of the built-in rule, which needs no training.
+        pub baseline_ndcg: Option<f64>,
         /// What the run then serving had scored, on its own validation data.
         pub serving_ndcg: Option<f64>,
     }
@@ -87,10 +93,13 @@ crate::wire! {
     /// The numbers of the runs that serve.
     #[derive(Copy, Default, Eq)]
     pub struct Lineup {
+        /// With none, the built-in rule fills the list.
         pub for_you: Option<u64>,
         pub ripples: Option<u64>,
         /// Scores whomever `for_you` cannot.
         pub fallback: Option<u64>,
+        /// Tells "Similar films" which films the same shoppers choose.
+        pub similar: Option<u64>,
     }
 
     #[derive(Copy)]
@@ -123,6 +132,6 @@ crate::wire! {
 
 impl Lineup {
     pub fn runs(self) -> impl Iterator<Item = u64> {
-        [self.for_you, self.ripples, self.fallback].into_iter().flatten()
+        [self.for_you, self.ripples, self.fallback, self.similar].into_iter().flatten()
     }
 }

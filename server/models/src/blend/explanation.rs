@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use reelgraph_recommend::{Cause, Item, Taste};
+use reelgraph_recommend::{Basis, Cause, Item, Taste};
 
 use super::{
     Blend,
-    signals::{GRAPH, NETWORK, SIGNALS, UNRATED_WEIGHTS},
+    combiner::Combiner,
+    signals::{BASELINE, CONTENT, NETWORK, SIGNALS, UNRATED_WEIGHTS},
 };
-use crate::neighbours::causes;
 
 impl Blend {
     /// A like's contribution is what it put into each signal, times how fast the item's score
     /// grows with that signal.
-    pub(super) fn contributions(&self, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
+    pub(super) fn contributions(&self, combiner: &Combiner, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
         let signals = self.signals(taste);
         let by_network = self.taste.as_ref().map(|model| model.contributions(taste, items));
         let explain = |(place, &item): (usize, &Item)| {
@@ -21,8 +21,10 @@ impl Blend {
             let mut slopes = [0.0; SIGNALS];
             match unrated {
                 true => UNRATED_WEIGHTS.iter().for_each(|&(row, weight)| slopes[row] = weight),
-                false => slopes = self.combiner.slopes(&signals, item as usize),
+                false => slopes = combiner.slopes(&signals, item as usize),
             }
+            // The baseline rises with the same links, if about half as steeply.
+            slopes[CONTENT] += 0.5 * slopes[BASELINE];
             let mut added: BTreeMap<Item, (f32, f32)> =
                 taste.likes().into_iter().map(|seed| (seed, (0.0, 0.0))).collect();
             let mut add = |seed, amount: f32, by_graph: bool| {
@@ -38,7 +40,7 @@ impl Blend {
                     add(
                         seed,
                         slope * weight * vote.links.between(seed, item),
-                        unrated || vote.row == GRAPH,
+                        unrated || vote.row == CONTENT,
                     );
                 }
             }
@@ -49,7 +51,13 @@ impl Blend {
                     false,
                 );
             }
-            causes(added.into_iter().map(|(seed, (all, graph))| (seed, all, graph)))
+            let together = |one: Item, other| self.counted.liked_together.at(one as usize, other) > 0.0;
+            let basis = |seed, all: f32, graph: f32| match 2.0 * graph > all {
+                true => Basis::Graph,
+                false if together(seed, item) || together(item, seed) => Basis::Users,
+                false => Basis::Weights,
+            };
+            Cause::largest(added.into_iter().map(|(seed, (all, graph))| (seed, all, basis(seed, all, graph))))
         };
         items.iter().enumerate().map(explain).collect()
     }

@@ -4,7 +4,7 @@ use reelgraph_recommend::{Interaction, Taste};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    math::{Matrix, Sparse, in_lanes, ln, total},
+    math::{Products, Matrix, Sparse, in_lanes, ln, total},
     neighbours::{Links, strongest},
 };
 
@@ -31,10 +31,6 @@ pub struct Sessions {
     stages: Matrix,
 }
 
-fn timed(taste: &Taste) -> &[Interaction] {
-    &taste.ratings()[taste.ratings().partition_point(|entry| entry.time == 0)..]
-}
-
 fn stages(histories: &[&[Interaction]], items: usize) -> Matrix {
     let mut stages = Matrix::zeros(STAGES.len(), items);
     for (stage, start) in STAGES.into_iter().enumerate() {
@@ -54,7 +50,7 @@ fn stages(histories: &[&[Interaction]], items: usize) -> Matrix {
 
 impl Sessions {
     pub fn of(tastes: &[Taste], items: usize) -> Self {
-        let histories: Vec<_> = tastes.iter().map(timed).collect();
+        let histories: Vec<_> = tastes.iter().map(Taste::timed).collect();
         let places = histories
             .iter()
             .map(|history| (0..).zip(*history).map(|(place, entry)| (entry.item, place as f32)));
@@ -99,7 +95,7 @@ impl Sessions {
 
     /// What people like next when their history is as long as this one.
     pub fn stage(&self, taste: &Taste) -> &[f32] {
-        self.stages.row(STAGES.partition_point(|&start| start <= timed(taste).len()) - 1)
+        self.stages.row(STAGES.partition_point(|&start| start <= taste.timed().len()) - 1)
     }
 
     fn period(&self, entry: &Interaction) -> usize {
@@ -108,7 +104,7 @@ impl Sessions {
 
     /// The logarithm of each item's lift when the user last rated or, looking back, whenever they did.
     pub fn trend(&self, taste: &Taste, looks_ahead: bool) -> Vec<f32> {
-        let history = timed(taste);
+        let history = taste.timed();
         let counted = &history[if looks_ahead { history.len().saturating_sub(1) } else { 0 }..];
         let periods = counted.chunk_by(|a, b| self.period(a) == self.period(b));
         let shares = periods.map(|entries| {

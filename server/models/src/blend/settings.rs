@@ -5,13 +5,15 @@ crate::settings::settings! {
     ease: bool = true;
     sessions: bool = true;
     recency: bool = true;
+    /// Leave the scoring to the baseline unless the blend is shown to beat it.
+    fallback: bool = true;
 
     dimension: usize = 64, 1..=512;
     hidden: usize = 128, 1..=2048;
     dropout: f64 = 0.2, 0.0..=0.9;
     users_per_batch: usize = 256, 1..=4096;
-    epochs: usize = 60, 1..=10_000;
-    patience: usize = 6, 1..=10_000;
+    epochs: usize = 28, 1..=10_000;
+    patience: usize = 10, 1..=10_000;
     learning_rate: f64 = 0.005, 0.0..=10.0;
     weight_decay: f64 = 0.3, 0.0..=100.0;
 

@@ -1,20 +1,23 @@
 //! Gives EASE columns for the items that it has none for, by kernel ridge regression from their
 //! facts: an item's column is a mix of those of the items that resemble it in the graph.
 
-use reelgraph_recommend::{Graph, Item, ScoreError};
+use reelgraph_recommend::{Graph, Item, ScoreError, Words};
 
 use super::settings::Settings;
 use crate::{
-    math::{Matrix, add_scaled},
+    Knowledge,
+    math::{Products, Sparse, Matrix, add_scaled},
     neighbours::{Dense, graph_features::features},
 };
 
 /// What is predicted is EASE's score plus this much of the rating itself.
 const OWN_RATING: f32 = 0.3;
+/// Of the synopses' cosine in the kernel, where the facts count about 1.
+const WORDS_WEIGHT: f32 = 0.7;
 
 pub fn extend(
     ease: Dense,
-    graph: &Graph,
+    Knowledge { graph, summaries, .. }: &Knowledge,
     ratings: &[f32],
     settings: &Settings,
 ) -> Result<Dense, ScoreError> {
@@ -33,7 +36,7 @@ pub fn extend(
         return Ok(ease);
     }
 
-    let kernel = kernel(graph, item_count);
+    let kernel = kernel(graph, word_features(summaries, item_count), item_count);
     let mut among_known = kernel(&ease.items, &ease.items);
     among_known.add_to_diagonal(settings.unrated_ridge as f32);
     let mixes = among_known.solve(&kernel(&others, &ease.items))?;
@@ -50,9 +53,21 @@ pub fn extend(
     Ok(Dense::new([ease.items, others].concat(), item_count, weights))
 }
 
-/// How alike two lists of items are: in the nodes that they share, and in how many facts of each
-/// relation they have.
-fn kernel(graph: &Graph, items: usize) -> impl Fn(&[Item], &[Item]) -> Matrix {
+/// TF-IDF vectors of length 1, without the commonest words, which are dear to sum over.
+fn word_features(summaries: &[String], items: usize) -> Sparse {
+    let Words { vocabulary, texts, holders } = Words::of(summaries, items, usize::MAX);
+    let row = |mut text: Vec<u32>| {
+        text.sort_unstable();
+        text.dedup();
+        text.retain(|&word| holders[word as usize] <= items / 5);
+        text.into_iter().map(|word| (word, (items as f32 / holders[word as usize] as f32).ln()))
+    };
+    Sparse::from_rows(vocabulary, texts.into_iter().map(row)).with_unit_rows()
+}
+
+/// How alike two lists of items are: in the nodes and words that they share, and in how many facts
+/// of each relation they have.
+fn kernel(graph: &Graph, words: Sparse, items: usize) -> impl Fn(&[Item], &[Item]) -> Matrix {
     let features = features(graph, items, 0.25);
     let squares: f32 = features.rows().flatten().map(|cell| cell.1 * cell.1).sum();
     let scale = items as f32 / squares.max(1e-9);
@@ -79,6 +94,8 @@ fn kernel(graph: &Graph, items: usize) -> impl Fn(&[Item], &[Item]) -> Matrix {
             .values
             .iter_mut()
             .for_each(|cell| *cell = 1.0 + scale * *cell + 0.3 * (scale * *cell).powi(2));
+        let alike = words.select_rows(left).times_sparse(&words.select_rows(right).transposed());
+        add_scaled(&mut kernel.values, WORDS_WEIGHT, &alike.values);
         let [left, right] = [left, right].map(|items| {
             Matrix::from_fn(items.len(), relations, |at, row| degrees[(row, items[at] as usize)])
         });

@@ -10,10 +10,11 @@ use burn::{
 use rand::{Rng, rngs::SmallRng, seq::IndexedRandom};
 
 use super::REBUILT;
+use reelgraph_recommend::Words;
+
 use crate::{
     device::column,
-    math::{Layer, Matrix, Sparse},
-    words::Words,
+    math::{Products, Layer, Matrix, Sparse},
 };
 
 const VOCABULARY: usize = 3000;

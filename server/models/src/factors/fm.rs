@@ -16,7 +16,7 @@ use crate::{
     Error, Trained,
     descent::{Learner, Measure, Schedule, learn},
     device::rows,
-    math::Sparse,
+    math::{Products, Sparse},
     neighbours::graph_features::with_own_ids,
     run::Run,
 };

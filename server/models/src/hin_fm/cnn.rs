@@ -9,6 +9,8 @@ use burn::{
 use rand::rngs::SmallRng;
 use reelgraph_recommend::Feedback;
 
+use reelgraph_recommend::Words;
+
 use crate::{
     descent::{Learner, Measure, Schedule},
     device::rows,
@@ -19,7 +21,6 @@ use crate::{
     },
     math::{Layer, Matrix},
     run::Run,
-    words::Words,
 };
 
 const VOCABULARY: usize = 3000;

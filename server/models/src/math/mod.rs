@@ -9,6 +9,8 @@ mod listwise;
 mod matrix;
 mod sparse;
 
+pub use reelgraph_recommend::Sparse;
+
 pub(crate) use self::buffer::launch;
 pub use self::{
     adam::adam_w,
@@ -18,7 +20,7 @@ pub use self::{
     layer::Layer,
     listwise::Listwise,
     matrix::{Matrix, Rows, multiply},
-    sparse::Sparse,
+    sparse::Products,
 };
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
-//! A sparse matrix, and its product with a table of vectors.
+//! A sparse matrix's products.
 
 use std::sync::Arc;
 
 use burn::tensor::{IndexingUpdateOp, Tensor};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use reelgraph_recommend::Sparse;
 
 use super::{
     Matrix, add_scaled,
@@ -12,102 +12,25 @@ use super::{
 };
 use crate::device::{self, column, indices, is_cpu};
 
-/// Rows of (column, value).
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sparse {
-    width: usize,
-    starts: Vec<usize>,
-    cells: Vec<(u32, f32)>,
+pub trait Products {
+    /// `self·right`, dense.
+    fn times_sparse(&self, right: &Self) -> Matrix;
+    /// `self·table`, where `table` has rows of `width`.
+    fn times(&self, table: &[f32], width: usize) -> Matrix;
+    /// `self·table`, with gradients for the table.
+    fn times_tensor(self: &Arc<Self>, table: Tensor<2>) -> Tensor<2>;
+    fn times_by_tensor_code(&self, table: Tensor<2>) -> Tensor<2>;
 }
 
-impl Sparse {
-    pub fn new(width: usize) -> Self {
-        Self { width, starts: vec![0], cells: Vec::new() }
-    }
-
-    pub fn from_rows<Row: IntoIterator<Item = (u32, f32)>>(
-        width: usize,
-        rows: impl IntoIterator<Item = Row>,
-    ) -> Self {
-        let mut matrix = Self::new(width);
-        rows.into_iter().for_each(|row| matrix.push(row));
-        matrix
-    }
-
-    pub fn push(&mut self, row: impl IntoIterator<Item = (u32, f32)>) {
-        self.cells.extend(row);
-        self.starts.push(self.cells.len());
-    }
-
-    pub fn height(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    pub fn row(&self, row: usize) -> &[(u32, f32)] {
-        &self.cells[self.starts[row]..self.starts[row + 1]]
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = &[(u32, f32)]> {
-        (0..self.height()).map(|row| self.row(row))
-    }
-
-    /// The row must be in the order of its columns.
-    pub fn at(&self, row: usize, column: u32) -> f32 {
-        let cells = self.row(row);
-        cells.binary_search_by_key(&column, |cell| cell.0).map_or(0.0, |place| cells[place].1)
-    }
-
-    pub fn select_rows(&self, rows: &[u32]) -> Self {
-        Self::from_rows(self.width, rows.iter().map(|&row| self.row(row as usize).iter().copied()))
-    }
-
-    pub fn with_unit_rows(mut self) -> Self {
-        for &[start, end] in self.starts.array_windows() {
-            let row = &mut self.cells[start..end];
-            let length = row.iter().map(|cell| cell.1 * cell.1).sum::<f32>().sqrt().max(1e-9);
-            row.iter_mut().for_each(|cell| cell.1 /= length);
-        }
-        self
-    }
-
-    /// Each of its rows is in the order of the columns.
-    pub fn transposed(&self) -> Self {
-        let mut starts = vec![0; self.width + 1];
-        self.cells.iter().for_each(|&(column, _)| starts[column as usize + 1] += 1);
-        (0..self.width).for_each(|column| starts[column + 1] += starts[column]);
-        let (mut next, mut cells) = (starts.clone(), vec![(0, 0.0); self.cells.len()]);
-        for (row, entries) in (0..).zip(self.rows()) {
-            for &(column, value) in entries {
-                cells[next[column as usize]] = (row, value);
-                next[column as usize] += 1;
-            }
-        }
-        Self { width: self.height(), starts, cells }
-    }
-
-    /// Adds `weights·self` to `sums`.
-    pub fn add_rows(&self, weights: &[(u32, f32)], sums: &mut [f32]) {
-        for &(row, weight) in weights {
-            for &(column, value) in self.row(row as usize) {
-                sums[column as usize] += weight * value;
-            }
-        }
-    }
-
-    /// `self·right`, dense.
-    pub fn times_sparse(&self, right: &Self) -> Matrix {
-        let mut product = Matrix::zeros(self.height(), right.width);
-        (product.values.par_chunks_mut(right.width.max(1)).enumerate())
+impl Products for Sparse {
+    fn times_sparse(&self, right: &Self) -> Matrix {
+        let mut product = Matrix::zeros(self.height(), right.width());
+        (product.values.par_chunks_mut(right.width().max(1)).enumerate())
             .for_each(|(row, sums)| right.add_rows(self.row(row), sums));
         product
     }
 
-    /// `self·table`, where `table` has rows of `width`.
-    pub fn times(&self, table: &[f32], width: usize) -> Matrix {
+    fn times(&self, table: &[f32], width: usize) -> Matrix {
         let mut product = Matrix::zeros(self.height(), width);
         let rows = product.values.par_chunks_mut(width.max(1)).enumerate().with_min_len(64);
         rows.for_each(|(row, sum)| {
@@ -118,15 +41,14 @@ impl Sparse {
         product
     }
 
-    /// `self·table`, with gradients for the table.
-    pub fn times_tensor(self: &Arc<Self>, table: Tensor<2>) -> Tensor<2> {
+    fn times_tensor(self: &Arc<Self>, table: Tensor<2>) -> Tensor<2> {
         match is_cpu(&table.device()) {
             true => host_operation::apply(self.clone(), table),
             false => self.times_by_tensor_code(table),
         }
     }
 
-    pub(super) fn times_by_tensor_code(&self, table: Tensor<2>) -> Tensor<2> {
+    fn times_by_tensor_code(&self, table: Tensor<2>) -> Tensor<2> {
         let ([_, width], device) = (table.dims(), table.device());
         // One cell of 0 spares the device an empty tensor.
         let (mut rows, mut columns, mut values) = (vec![0], vec![0], vec![0.0]);
@@ -153,7 +75,7 @@ impl Kernel for Arc<Sparse> {
     }
 
     fn backward(&self, gradient: &[f32], width: usize) -> Matrix {
-        let mut table = Matrix::zeros(self.width, width);
+        let mut table = Matrix::zeros(self.width(), width);
         for (entries, gradient) in self.rows().zip(gradient.chunks(width)) {
             for &(column, value) in entries {
                 add_scaled(table.row_mut(column as usize), value, gradient);

@@ -1,7 +1,9 @@
 //! Weights from item to item, in whichever form keeps them small.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
-use reelgraph_recommend::{Item, Ranked, best};
+use reelgraph_recommend::{Content, Item, Ranked, best};
 use serde::{Deserialize, Serialize};
 
 use crate::math::{Matrix, Sparse, add_scaled};
@@ -11,11 +13,8 @@ pub enum Links {
     Dense(Dense),
     /// Each row in the order of its columns.
     Sparse(Sparse),
-    /// The products of the items' features. `members` is `features` transposed.
-    Graph {
-        features: Sparse,
-        members: Sparse,
-    },
+    /// The products of the items' features.
+    Graph(Arc<Content>),
 }
 
 /// Weights among some of the items.
@@ -47,7 +46,7 @@ pub fn places(items: &[Item], item_count: usize) -> Vec<Option<u32>> {
 
 impl Links {
     pub fn of_features(features: Sparse) -> Self {
-        Self::Graph { members: features.transposed(), features }
+        Self::Graph(Arc::new(Content::of_features(features)))
     }
 
     /// Adds the weighted links from `seeds` to each item's sum.
@@ -63,13 +62,7 @@ impl Links {
                 dense.items.iter().zip(columns).for_each(|(&item, sum)| sums[item as usize] += sum);
             }
             Self::Sparse(links) => links.add_rows(seeds, sums),
-            Self::Graph { features, members } => {
-                let mut profile = vec![0.0; features.width()];
-                features.add_rows(seeds, &mut profile);
-                let touched: Vec<_> =
-                    (0..).zip(profile).filter(|&(_, weight)| weight != 0.0).collect();
-                members.add_rows(&touched, sums);
-            }
+            Self::Graph(content) => content.add(seeds, sums),
         }
     }
 
@@ -80,10 +73,7 @@ impl Links {
                 .zip(dense.places[item as usize])
                 .map_or(0.0, |(row, place)| row[place as usize]),
             Self::Sparse(links) => links.at(seed as usize, item),
-            Self::Graph { features, .. } => {
-                let shared = features.row(seed as usize).iter();
-                shared.map(|&(feature, value)| value * features.at(item as usize, feature)).sum()
-            }
+            Self::Graph(content) => content.between(seed, item),
         }
     }
 }

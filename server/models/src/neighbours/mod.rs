@@ -16,8 +16,6 @@ use crate::{
     model::saved,
 };
 
-const CAUSES: usize = 5;
-
 /// A score is the sum of the links from the history.
 #[derive(Serialize, Deserialize)]
 pub struct Votes {
@@ -46,10 +44,14 @@ impl Scorer for Votes {
 
     fn explain(&self, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
         let likes = taste.likes();
-        let from_graph = f32::from(matches!(self.links, Links::Graph { .. }));
+        let basis = match self.links {
+            Links::Graph(_) => Basis::Graph,
+            Links::Sparse(_) => Basis::Users,
+            // EASE may link two items that nobody likes together.
+            Links::Dense(_) => Basis::Weights,
+        };
         let explain = |&item: &Item| {
-            let votes = likes.iter().map(|&seed| (seed, self.links.between(seed, item)));
-            causes(votes.map(|(seed, vote)| (seed, vote, vote * from_graph)))
+            Cause::largest(likes.iter().map(|&seed| (seed, self.links.between(seed, item), basis.clone())))
         };
         items.iter().map(explain).collect()
     }
@@ -89,17 +91,4 @@ pub fn squash(votes: &mut [f32]) -> f32 {
         ln(size + (size * size + 1.0).sqrt()).copysign(vote)
     });
     scale
-}
-
-/// The largest contributions. Each is a liked item, what it added, and the graph's part of that.
-pub fn causes(contributions: impl Iterator<Item = (Item, f32, f32)>) -> Vec<Cause> {
-    let mut helped: Vec<_> = contributions.filter(|&(_, added, _)| added > 0.0).collect();
-    let total: f32 = helped.iter().map(|&(_, added, _)| added).sum();
-    helped.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-    let cause = |&(seed, added, by_graph): &(Item, f32, f32)| Cause {
-        seed,
-        share: added / total,
-        basis: if 2.0 * by_graph > added { Basis::Graph } else { Basis::Users },
-    };
-    helped.iter().take(CAUSES).map(cause).collect()
 }

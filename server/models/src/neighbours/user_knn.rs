@@ -2,10 +2,10 @@
 //! by cosine, vote for all that they like.
 
 use rayon::prelude::*;
-use reelgraph_recommend::{Cause, Feedback, Item, Ranked, ScoreError, Scorer, Split, Taste, best};
+use reelgraph_recommend::{Basis, Cause, Feedback, Item, Ranked, ScoreError, Scorer, Split, Taste, best};
 use serde::{Deserialize, Serialize};
 
-use super::{causes, item_knn::add_cosines, likes_matrix, squash, tie_breaks, weighted};
+use super::{item_knn::add_cosines, likes_matrix, squash, tie_breaks, weighted};
 use crate::{
     Error, Trained,
     math::{Sparse, add_scaled},
@@ -91,7 +91,7 @@ impl Scorer for UserKnn {
             {
                 places.iter().for_each(|&at| added[at] += share);
             }
-            causes(likes.iter().zip(added).map(|(&seed, added)| (seed, added, 0.0)))
+            Cause::largest(likes.iter().zip(added).map(|(&seed, added)| (seed, added, Basis::Users)))
         };
         items.iter().map(explain).collect()
     }

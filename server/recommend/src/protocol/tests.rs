@@ -1,14 +1,15 @@
 use super::*;
 
 const ITEMS: Item = 100;
+const DAY: i64 = 86_400;
 
-/// Each of 50 users has rated 40 items, one after another.
+/// Each of 50 users has rated 40 items, one a day.
 fn ratings() -> Feedback {
     let history = |user: Item| {
         let rated = |place: Item| Interaction {
             item: (user * 7 + place) % ITEMS,
             value: if place % 4 == 1 { 2.0 } else { 5.0 },
-            time: 1 + i64::from(place),
+            time: (1 + i64::from(place)) * DAY,
         };
         (0..40).map(rated).collect()
     };
@@ -32,10 +33,19 @@ fn each_protocol_holds_out_what_it_says() {
             ),
             Protocol::Rating => assert!((320..480).contains(&answers.interactions().count())),
             Protocol::Random => assert!(lengths().all(|length| length == 36)),
-            Protocol::Next => assert!(answers.interactions().all(|(_, entry)| entry.time > 36)),
+            Protocol::Next => assert!(answers.interactions().all(|(_, entry)| entry.time > 36 * DAY)),
             Protocol::Newcomer => {
                 assert_eq!(lengths().filter(|&length| length == 5).count(), 10);
-                assert!(answers.interactions().all(|(_, entry)| (6..=25).contains(&entry.time)));
+                assert!(answers.interactions().all(|(_, entry)| (6..=25).contains(&(entry.time / DAY))));
+            }
+            Protocol::Future => {
+                assert!(lengths().all(|length| length == 37));
+                assert!(answers.interactions().all(|(_, entry)| entry.time > 38 * DAY));
+            }
+            Protocol::Sparse | Protocol::Boutique => {
+                let kept = if protocol == Protocol::Sparse { 190..310 } else { 75..125 };
+                assert!(kept.contains(&lengths().sum()) && lengths().all(|length| length > 0));
+                assert_eq!(lengths().sum::<usize>() + answers.interactions().count(), 50 * 30);
             }
             Protocol::Cold => {
                 assert_eq!(candidates.len(), 20);

@@ -73,7 +73,7 @@ impl Shop {
     }
 
     async fn erase(&self, account: Account) -> Result<()> {
-        let deleted = self.change_ratings(account.id.clone(), |store| async move {
+        let deleted = self.change_totals(account.id.clone(), |store| async move {
             store.delete_account(&account).await
         });
         unless_last_admin(deleted.await?)

@@ -1,4 +1,4 @@
-//! Every film's totals, kept up with the ratings that this process writes or hears of.
+//! Every film's totals, kept up with what this process writes or hears of.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -6,7 +6,7 @@ use std::{
 };
 
 use reelgraph_api::FilmId;
-use reelgraph_store::{RatingRecord, Recount, Store};
+use reelgraph_store::{Deed, Recount, Store};
 
 use super::{Catalogue, Totals};
 use crate::Result;
@@ -19,7 +19,7 @@ pub struct Counts {
     pub totals: Vec<Totals>,
     /// Those of deleted films, for when that is undone.
     deleted: HashMap<FilmId, Totals>,
-    /// Ratings counted, and how many of them had been when they were loaded.
+    /// Changes counted, and how many of them had been when they were loaded.
     counted: usize,
     loaded: usize,
     /// A shared store's recounts come both in replies and from its log.
@@ -33,12 +33,12 @@ impl Counts {
 
     pub async fn load(store: &Store, catalogue: &Catalogue) -> Result<Self> {
         let mut counts = Self::empty(catalogue);
-        let count = |rating: RatingRecord| {
-            counts.of(catalogue, &rating.film).replace(None, Some(rating.stars));
+        let count = |deed: Deed| {
+            counts.of(catalogue, &deed.film).replace(None, Some(deed.kind));
             counts.counted += 1;
         };
         let included =
-            store.each_rating(count).await?.into_iter().map(|id| (id, Instant::now())).collect();
+            store.each_counted(count).await?.into_iter().map(|id| (id, Instant::now())).collect();
         Ok(Self { loaded: counts.counted, included, ..counts })
     }
 
@@ -62,7 +62,7 @@ impl Counts {
         }
     }
 
-    /// Returns false if it has been counted already.
+    /// Returns whether any total has changed.
     pub fn count(&mut self, catalogue: &Catalogue, recount: &Recount) -> bool {
         if recount.id.is_some_and(|id| self.included.insert(id, Instant::now()).is_some()) {
             return false;
@@ -71,7 +71,7 @@ impl Counts {
             self.of(catalogue, film).replace(*before, *after);
         }
         self.counted += recount.changes.len();
-        true
+        !recount.changes.is_empty()
     }
 
     /// Older recounts than those that the log still shows will not come again.
@@ -80,7 +80,7 @@ impl Counts {
         self.included.retain(|id, heard| logged.contains(id) || heard.elapsed() < REMEMBERED_FOR);
     }
 
-    /// Moves on with each thousandth more of ratings, which may be enough to change what is popular.
+    /// Moves on with each thousandth more of changes, which may be enough to change what is popular.
     pub fn epoch(&self) -> usize {
         self.counted / (self.loaded / 1000).max(1)
     }

@@ -1,23 +1,31 @@
-//! Each film's ratings, counted by stars.
+//! Each film's ratings by stars, and its wishes and purchases.
 
-use reelgraph_api::Stars;
+use reelgraph_api::{Mark, Stars};
 use reelgraph_recommend::LIKE_STARS;
+use reelgraph_store::DeedKind;
 
 /// Signed, because two writes to one rating may be counted in either order.
 #[derive(Clone, Copy, Default)]
-pub struct Totals([i32; 10]);
+pub struct Totals {
+    ratings: [i32; 10],
+    wishes: i32,
+    purchases: i32,
+}
 
 impl Totals {
-    pub fn replace(&mut self, old: Option<Stars>, new: Option<Stars>) {
-        for (stars, step) in [(old, -1), (new, 1)] {
-            if let Some(stars) = stars {
-                self.0[usize::from(stars.halves()) - 1] += step;
+    pub fn replace(&mut self, old: Option<DeedKind>, new: Option<DeedKind>) {
+        for (kind, step) in [(old, -1), (new, 1)] {
+            match kind {
+                Some(DeedKind::Rated(stars)) => self.ratings[usize::from(stars.halves()) - 1] += step,
+                Some(DeedKind::Marked(Mark::Wish)) => self.wishes += step,
+                Some(DeedKind::Bought) => self.purchases += step,
+                Some(DeedKind::Marked(_)) | None => {}
             }
         }
     }
 
     pub fn histogram(&self) -> [u32; 10] {
-        self.0.map(|count| count.max(0) as u32)
+        self.ratings.map(|count| count.max(0) as u32)
     }
 
     fn by_stars(&self) -> impl Iterator<Item = (f64, u32)> {
@@ -28,11 +36,19 @@ impl Totals {
         self.histogram().iter().sum()
     }
 
-    pub fn likes(&self) -> u32 {
-        self.by_stars()
-            .filter(|&(stars, _)| stars >= LIKE_STARS.into())
-            .map(|(_, count)| count)
-            .sum()
+    fn chosen(&self) -> u32 {
+        (self.wishes.max(0) + self.purchases.max(0)) as u32
+    }
+
+    /// Purchases, wishes, and ratings that are likes.
+    pub fn popularity(&self) -> u32 {
+        let likes = self.by_stars().filter(|&(stars, _)| stars >= LIKE_STARS.into());
+        self.chosen() + likes.map(|(_, count)| count).sum::<u32>()
+    }
+
+    /// The same with the low ratings too: how well known the film is.
+    pub fn fame(&self) -> u32 {
+        self.chosen() + self.count()
     }
 
     pub fn sum(&self) -> f64 {

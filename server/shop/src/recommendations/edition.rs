@@ -11,15 +11,15 @@ use std::{
 
 use parking_lot::Mutex;
 use reelgraph_api::{AccountId, FilmId, List, Reason, Tuning};
-use reelgraph_recommend::{Item, Ranked, Taste};
+use reelgraph_recommend::{Item, Ranked, Taste, When, best_unseen};
 use tokio::sync::OnceCell;
 
 use super::{
-    arrangement::{self, FAVOURITES, Origin, Pick},
+    arrangement::{LIST_LENGTH, Pick, arrange},
     history::{History, fingerprint},
 };
 use crate::{
-    Error, Result, Shop, blocking,
+    Error, Result, Shop, blocking, now,
     recent::Recent,
     training::{Serving, StoredList},
     view::View,
@@ -34,7 +34,7 @@ pub struct Standpoint {
     basis: Basis,
 }
 
-/// The change log's last entry and the history's fingerprint, which together decide a reason.
+/// The change log's last entry and the history's digest, which together decide a reason.
 type Basis = (u64, u64);
 
 #[derive(Clone)]
@@ -55,7 +55,7 @@ pub struct Edition {
     /// Names the films of `picks`. The catalogue may since have numbered them otherwise.
     films: Arc<[FilmId]>,
     picks: Vec<Pick>,
-    /// The model behind it, and the taste that it was given.
+    /// The model behind it, and the taste that it was given. With none, the built-in rule is.
     pub scored: Option<(Arc<Serving>, Taste)>,
     pub live: bool,
     basis: Basis,
@@ -65,6 +65,11 @@ pub struct Edition {
 impl Standpoint {
     pub fn allows(&self, film: Item) -> bool {
         self.history.bar(&self.view.catalogue, film).is_none()
+    }
+
+    /// In the catalogue's own numbers.
+    pub fn taste(&self) -> Taste {
+        Taste::new(None, self.history.ratings().collect())
     }
 }
 
@@ -93,8 +98,6 @@ impl Edition {
             return self.picks.iter().copied().map(Some).collect();
         }
         let renumbered = |&(film, origin): &Pick| {
-            // The genre's number is out of date too.
-            let origin = if matches!(origin, Origin::Genre(_)) { Origin::Popular } else { origin };
             Some((view.catalogue.find_film(&self.films[film as usize])?, origin))
         };
         self.picks.iter().map(renumbered).collect()
@@ -107,8 +110,7 @@ impl Shop {
         let read = async || {
             let (deeds, tuning) = self.store().deeds_of(shopper).await?;
             let history = Arc::new(History::of(deeds, &view.catalogue));
-            let taste = fingerprint(&Taste::new(None, history.ratings().collect()));
-            Ok::<_, Error>(Dossier { history, tuning, basis: (view.last_change, taste) })
+            Ok::<_, Error>(Dossier { basis: (view.last_change, history.digest()), history, tuning })
         };
         // Only an embedded store's every write passes through this process. The cell is taken before
         // the read, so a write meanwhile discards it.
@@ -140,7 +142,8 @@ impl Shop {
         let models = self.serving().for_list(list);
         let mut hasher = DefaultHasher::new();
         let runs: Vec<_> = models.iter().map(|model| model.run).collect();
-        (runs, from.basis, from.tuning.discovery, from.view.epoch()).hash(&mut hasher);
+        let when = When::after(now() - from.history.last_active());
+        (runs, when, from.basis, from.tuning.discovery, from.view.epoch()).hash(&mut hasher);
         let number = hasher.finish();
         if let Some(edition) = kept(number) {
             return Ok(edition);
@@ -157,12 +160,15 @@ impl Shop {
         };
         let mut ranking = Vec::new();
         for model in models {
-            let taste = model.taste(&from.history, &from.view.catalogue);
+            let taste = model.taste(&from.history, &from.view.catalogue).asked(when);
             if taste.likes().is_empty() {
                 continue;
             }
-            let stored =
-                self.store().list(model.run, &from.shopper).await?.and_then(StoredList::read);
+            // Stored lists are for a later visit.
+            let stored = match when == When::Now && model.is_live() {
+                true => None,
+                false => self.store().list(model.run, &from.shopper).await?.and_then(StoredList::read),
+            };
             // A model that cannot score live leaves a changed history to the next one.
             edition.live =
                 stored.as_ref().is_none_or(|stored| stored.fingerprint != fingerprint(&taste));
@@ -181,29 +187,25 @@ impl Shop {
             edition.scored = Some((model, taste));
             break;
         }
-        edition.picks = arrange(from, list, &ranking);
+        let (shopper, is_scored) = (from.clone(), edition.scored.is_some());
+        let arranged = blocking(move || {
+            if list == List::ForYou && !is_scored {
+                ranking = rank_by_rule(&shopper)?;
+            }
+            Ok::<_, Error>(arrange(&shopper, list, &ranking))
+        });
+        edition.picks = arranged.await??;
         Ok(self.0.editions.put((from.shopper.clone(), list, number), Arc::new(edition)))
     }
 }
 
-fn arrange(from: &Standpoint, list: List, ranking: &[Ranked]) -> Vec<Pick> {
-    let view = &from.view;
-    // What is only dismissed stays in the edition, so that undoing that puts it back in its place.
-    let allowed = |film| {
-        matches!(
-            from.history.bar(&view.catalogue, film),
-            None | Some(reelgraph_api::Verdict::Dismissed)
-        )
-    };
-    let mut picks = arrangement::tuned(view, ranking, from.tuning.discovery);
-    picks.retain(|&(film, _)| allowed(film));
-    if list == List::Ripples {
-        return arrangement::spread_franchises(view, picks);
+/// Empty for a shopper who likes nothing.
+fn rank_by_rule(from: &Standpoint) -> Result<Vec<Ranked>> {
+    let taste = from.taste();
+    if taste.likes().is_empty() {
+        return Ok(Vec::new());
     }
-    let mut favourites = from.history.favourites();
-    favourites.truncate(FAVOURITES);
-    arrangement::fill(view, &mut picks, &favourites, &allowed);
-    let mut picks = arrangement::spread_franchises(view, picks);
-    arrangement::add_new_films(view, &mut picks, &favourites, &|film| from.allows(film));
-    picks
+    let on_sale = from.view.order(reelgraph_api::Sort::Title);
+    let lists = best_unseen(&*from.view.baseline(), &[taste], &|_| Vec::new(), &on_sale, LIST_LENGTH);
+    Ok(lists.map_err(Error::fault)?.remove(0))
 }

@@ -25,7 +25,7 @@ impl Shop {
         picks.truncate(SHOWN);
         let scores = picks
             .iter()
-            .map(|pick| if let Origin::Model { score } = pick.1 { Some(score) } else { None });
+            .map(|pick| if let Origin::Ranked { score } = pick.1 { Some(score) } else { None });
         let shown = show(from.clone(), edition.clone(), picks.clone()).await?;
         let likes = Taste::new(None, from.history.ratings().filter(Interaction::is_like).collect());
         let seed = |entry: &Interaction| Seed {

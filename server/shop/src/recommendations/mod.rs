@@ -2,9 +2,13 @@
 
 mod arrangement;
 mod edition;
+mod franchise;
 mod history;
 mod inspection;
+mod quotas;
 mod reasons;
+mod similar;
+mod wording;
 
 use std::sync::Arc;
 
@@ -15,7 +19,7 @@ use reelgraph_recommend::Item;
 
 use self::arrangement::{Origin, Pick};
 pub use self::{
-    arrangement::Kin,
+    franchise::Kin,
     edition::{Edition, Histories, Standpoint},
     history::{History, fingerprint},
 };
@@ -98,9 +102,10 @@ impl Shop {
             *cost += 12 * *turn;
         }
         films.sort_by_key(|&(_, cost)| cost);
-        let films = arrangement::spread_franchises(
+        let films = arrangement::spread(
             &from.view,
-            films.iter().map(|&(film, _)| (film, Origin::Popular)).collect(),
+            films.iter().map(|&(film, _)| (film, Origin::Filler)).collect(),
+            Vec::new(),
         );
         page_of(&films, page, |&(film, _)| from.allows(film), |&(film, _)| from.view.show(film))
     }
@@ -148,9 +153,9 @@ async fn show(
 /// Whom the dashboard counts a pick for.
 fn credit(edition: &Edition, origin: Origin) -> &'static str {
     match (origin, &edition.scored) {
-        (Origin::Model { .. }, Some((model, _))) => model.name,
-        (Origin::New, _) => "new",
-        (Origin::Genre(_), _) => "genre",
-        _ => "popular",
+        (Origin::Ranked { .. }, Some((model, _))) => model.name,
+        (Origin::Ranked { .. }, None) => "baseline",
+        (Origin::Quota, _) => "quota",
+        (Origin::Filler, _) => "popular",
     }
 }

@@ -1,11 +1,12 @@
 //! Why each film is in a list.
 
 use reelgraph_api::{Connection, FilmName, Reason, Source, Thread};
-use reelgraph_recommend::{self as recommend, Basis, Cause, Connections, Item, Node, Triple};
+use reelgraph_recommend::{self as recommend, Basis, Cause, Connections, Item, Node, Scorer, Triple};
 
 use super::{
     arrangement::{FAVOURITES, Origin, Pick},
     edition::{Edition, Standpoint},
+    wording::describe,
 };
 use crate::{catalogue::Catalogue, training::Serving};
 
@@ -21,8 +22,12 @@ pub struct Explained {
 }
 
 struct Explainer<'a> {
+    from: &'a Standpoint,
     catalogue: &'a Catalogue,
+    /// `None` for the built-in rule, which numbers films as the catalogue does.
+    model: Option<&'a Serving>,
     favourites: Vec<Item>,
+    connections: Connections<'a>,
     weights: Vec<f32>,
 }
 
@@ -30,91 +35,115 @@ struct Explainer<'a> {
 type Weighed = (Thread, f32);
 
 pub fn explain(from: &Standpoint, edition: &Edition, picks: &[Pick]) -> Vec<Explained> {
-    let catalogue = &from.view.catalogue;
+    let (catalogue, favourites) = (&from.view.catalogue, from.history.favourites());
     let explainer = Explainer {
+        from,
         catalogue,
-        favourites: from.history.favourites(),
+        model: edition.scored.as_ref().map(|(model, _)| &**model),
+        connections: Connections::of(&catalogue.graph, &favourites[..favourites.len().min(FAVOURITES)]),
+        favourites,
         weights: catalogue.telling_weights(),
     };
-    let in_model = |&(film, origin): &Pick| {
-        edition
-            .scored
-            .as_ref()
-            .filter(|_| matches!(origin, Origin::Model { .. }))?
-            .0
-            .in_model(film, catalogue)
+    let as_ranked = |&(film, origin): &Pick| {
+        let item = explainer.model.map_or(Some(film), |model| model.in_model(film, catalogue));
+        item.filter(|_| matches!(origin, Origin::Ranked { .. }))
     };
-    let items: Vec<_> = picks.iter().filter_map(in_model).collect();
-    let causes = edition.scored.as_ref().map(|(model, taste)| model.explain(taste, &items));
-    let mut causes = causes.unwrap_or_default().into_iter();
-    let explain = |pick @ &(film, origin): &Pick| match (origin, &edition.scored) {
-        (Origin::Model { .. }, Some((model, _))) => explainer.by_model(
-            model,
-            film,
-            in_model(pick).and_then(|_| causes.next()).unwrap_or_default(),
-        ),
-        (Origin::New, _) => explainer.by_connection(Source::New, film, &catalogue.maker_weights()),
-        (Origin::Genre(genre), _) => explainer.by_genre(film, genre),
-        _ => explained(Source::Popular, None, Vec::new()),
+    let items: Vec<_> = picks.iter().filter_map(as_ranked).collect();
+    let causes = match &edition.scored {
+        _ if items.is_empty() => Vec::new(),
+        Some((model, taste)) => model.explain(taste, &items),
+        None => from.view.baseline().explain(&from.taste(), &items),
+    };
+    let mut causes = causes.into_iter();
+    let explain = |pick @ &(film, origin): &Pick| match origin {
+        Origin::Ranked { .. } => {
+            explainer.by_causes(film, as_ranked(pick).and_then(|_| causes.next()).unwrap_or_default())
+        }
+        Origin::Quota => explainer.by_quota(film),
+        Origin::Filler => explainer.by_itself(film),
     };
     picks.iter().map(explain).collect()
 }
 
-impl Explainer<'_> {
-    fn by_model(&self, model: &Serving, film: Item, causes: Vec<Cause>) -> Explained {
+impl<'a> Explainer<'a> {
+    fn by_causes(&self, film: Item, causes: Vec<Cause>) -> Explained {
         // An older edition may name a film that the shopper has since turned against.
         let still_liked = |cause: &Cause| {
-            model
-                .in_catalogue(cause.seed, self.catalogue)
-                .filter(|seed| self.favourites.contains(seed))
+            let seed = self.model.map_or(Some(cause.seed), |model| model.in_catalogue(cause.seed, self.catalogue));
+            seed.filter(|seed| self.favourites.contains(seed))
         };
-        let mut source = Source::Model;
+        let mut source = None;
         let mut threads: Vec<Weighed> = Vec::new();
         for (cause, seed) in causes.iter().filter_map(|cause| Some((cause, still_liked(cause)?))) {
             let (basis, thread) = match &cause.basis {
-                Basis::Attention(path) => (Source::Ripple, self.attended(model, film, seed, path)),
-                basis => {
-                    let shared = self.shared(&[seed], film, &self.weights).into_iter().next();
-                    let bare = Thread {
-                        liked: self.name(seed),
-                        share: None,
-                        connection: None,
-                        onward: None,
-                    };
-                    (
-                        if *basis == Basis::Graph { Source::Graph } else { Source::Shoppers },
-                        Some(shared.unwrap_or((bare, 0.0))),
-                    )
-                }
+                Basis::Attention(path) => (Source::Ripple, self.attended(film, seed, path)),
+                Basis::Graph => (Source::Graph, Some(self.seed_thread(seed, film))),
+                Basis::Users => (Source::Shoppers, Some(self.seed_thread(seed, film))),
+                Basis::Weights => (Source::Model, Some(self.seed_thread(seed, film))),
             };
             if let Some((thread, strength)) = thread {
-                source = if threads.is_empty() { basis } else { source };
+                source.get_or_insert(basis);
                 threads.push((Thread { share: Some(cause.share), ..thread }, strength));
             }
         }
-        let Some(first) = threads.first().map(|(thread, _)| thread.clone()) else {
-            return self.by_connection(Source::Model, film, &self.weights);
+        let source = match source {
+            Some(Source::Ripple) => return self.by_ripples(film, threads),
+            Some(source) => source,
+            None if self.model.is_some() => return self.by_connection(Source::Model, film, &self.weights),
+            None => return self.by_itself(film),
         };
+        let first = threads[0].0.clone();
         let weighty = |thread: &Thread| thread.share >= first.share.map(|share| NEAR_FIRST * share);
-        let telling =
-            threads.iter().find(|(thread, strength)| *strength >= TELLING && weighty(thread));
-        let named = match telling {
+        let telling = threads.iter().filter(|(thread, strength)| *strength >= TELLING && weighty(thread));
+        let named = match telling.min_by(|a, b| b.1.total_cmp(&a.1)) {
             Some((thread, _)) => thread.clone(),
             None if source == Source::Shoppers => Thread { connection: None, ..first },
             None => first,
         };
-        explained(source, Some(named), threads)
+        self.explained(source, Some(named), threads)
+    }
+
+    /// Attention may rest on paths that never reach the film, and pass over one that does. So the
+    /// card names the most telling of those that do.
+    fn by_ripples(&self, film: Item, mut threads: Vec<Weighed>) -> Explained {
+        let named = self.shared(&self.connections, film, &self.weights).next();
+        if let Some(named) = named.clone() {
+            let is_named = |(thread, _): &Weighed| (&thread.liked, &thread.connection) == (&named.0.liked, &named.0.connection);
+            if !threads.iter().any(is_named) {
+                threads.truncate(THREADS - 1);
+                threads.insert(0, named);
+            }
+        }
+        self.explained(Source::Ripple, named.map(|(thread, _)| thread), threads)
+    }
+
+    fn by_quota(&self, film: Item) -> Explained {
+        let makers = self.catalogue.maker_weights();
+        // The latest like need not be among the best liked.
+        let seeds = self.from.history.latest_like().into_iter().chain(self.favourites.iter().copied().take(FAVOURITES));
+        let connections = Connections::of(&self.catalogue.graph, &Vec::from_iter(seeds));
+        let mut threads: Vec<_> = self.shared(&connections, film, &makers).collect();
+        let is_new = !threads.is_empty() && self.from.view.totals(film).fame() == 0;
+        if threads.is_empty() {
+            threads.extend(self.shared(&connections, film, &self.weights));
+        }
+        let source = if is_new { Source::New } else { Source::Graph };
+        self.explained(source, threads.first().map(|(thread, _)| thread.clone()), threads)
+    }
+
+    fn by_itself(&self, film: Item) -> Explained {
+        let is_chosen = self.from.view.totals(film).popularity() > 0;
+        self.explained(if is_chosen { Source::Popular } else { Source::Catalogue }, None, Vec::new())
+    }
+
+    fn seed_thread(&self, seed: Item, film: Item) -> Weighed {
+        let shared = self.shared(&Connections::of(&self.catalogue.graph, &[seed]), film, &self.weights).next();
+        shared.unwrap_or((Thread { liked: self.name(seed), share: None, connection: None, onward: None }, 0.0))
     }
 
     /// A path that RippleNet attended to, if its first edge is still in the graph.
-    fn attended(
-        &self,
-        model: &Serving,
-        film: Item,
-        seed: Item,
-        path: &[Triple],
-    ) -> Option<Weighed> {
-        let catalogue = self.catalogue;
+    fn attended(&self, film: Item, seed: Item, path: &[Triple]) -> Option<Weighed> {
+        let (catalogue, model) = (self.catalogue, self.model?);
         let (relation, node) = model.edge_in_catalogue(&path[0], catalogue)?;
         let has_edge = |film| {
             catalogue
@@ -129,48 +158,20 @@ impl Explainer<'_> {
         };
         let onward =
             path.get(1).and_then(|step| model.in_catalogue(step.tail, catalogue)).filter(linked);
-        let connections = Connections::of(&catalogue.graph, &[seed]).to(
-            catalogue.films.len(),
-            &self.weights,
-            film,
-        );
-        let strength = connections
-            .iter()
-            .find(|found| (found.relation, found.node) == (relation, node))
-            .map_or(0.0, |found| found.strength);
         let thread = self.thread(seed, relation, node, has_edge(film));
         has_edge(seed)
-            .then(|| (Thread { onward: onward.map(|film| self.name(film)), ..thread }, strength))
+            .then(|| (Thread { onward: onward.map(|film| self.name(film)), ..thread }, 0.0))
     }
 
     fn by_connection(&self, source: Source, film: Item, weights: &[f32]) -> Explained {
-        let mut threads =
-            self.shared(&self.favourites[..self.favourites.len().min(FAVOURITES)], film, weights);
-        threads.truncate(THREADS);
-        explained(source, threads.first().map(|(thread, _)| thread.clone()), threads)
+        let threads: Vec<_> = self.shared(&self.connections, film, weights).collect();
+        self.explained(source, threads.first().map(|(thread, _)| thread.clone()), threads)
     }
 
-    fn by_genre(&self, film: Item, genre: Node) -> Explained {
-        let graph = &self.catalogue.graph;
-        let edge = graph.edges(film).iter().find(|edge| edge.tail == genre);
-        let thread = edge.and_then(|edge| {
-            let seed = self.favourites.iter().find(|&&seed| graph.edges(seed).contains(edge))?;
-            Some(self.thread(*seed, graph.stored_relation(*edge), genre, true))
-        });
-        let source = if thread.is_some() { Source::Genre } else { Source::Popular };
-        explained(source, thread.clone(), thread.into_iter().map(|thread| (thread, 0.0)).collect())
-    }
-
-    fn shared(&self, seeds: &[Item], film: Item, weights: &[f32]) -> Vec<Weighed> {
-        let found = Connections::of(&self.catalogue.graph, seeds).to(
-            self.catalogue.films.len(),
-            weights,
-            film,
-        );
-        let thread = |found: &recommend::Connection| {
-            (self.thread(found.seed, found.relation, found.node, true), found.strength)
-        };
-        found.iter().take(seeds.len().min(THREADS)).map(thread).collect()
+    /// The most telling first.
+    fn shared(&self, seeds: &Connections, film: Item, weights: &[f32]) -> impl Iterator<Item = Weighed> + use<'_, 'a> {
+        let found = seeds.to(self.catalogue.films.len(), weights, film).into_iter().take(THREADS);
+        found.map(|found| (self.thread(found.seed, found.relation, found.node, true), found.strength))
     }
 
     fn thread(&self, seed: Item, relation: usize, node: Node, shared: bool) -> Thread {
@@ -187,47 +188,16 @@ impl Explainer<'_> {
     fn name(&self, film: Item) -> FilmName {
         self.catalogue.film_name(film)
     }
-}
 
-fn explained(source: Source, named: Option<Thread>, threads: Vec<Weighed>) -> Explained {
-    let (liked, connection) =
-        named.map_or((None, None), |thread| (Some(thread.liked), thread.connection));
-    let text = describe(source, liked.as_ref(), connection.as_ref());
-    Explained {
-        reason: Reason { text, source, liked, connection },
-        threads: threads.into_iter().map(|(thread, _)| thread).collect(),
-    }
-}
-
-fn describe(source: Source, liked: Option<&FilmName>, connection: Option<&Connection>) -> String {
-    let Some(FilmName { title, .. }) = liked else {
-        return if source == Source::Popular {
-            "Popular in this store"
-        } else {
-            "Picked for your taste"
+    fn explained(&self, source: Source, named: Option<Thread>, threads: Vec<Weighed>) -> Explained {
+        let (liked, connection) =
+            named.map_or((None, None), |thread| (Some(thread.liked), thread.connection));
+        let seed = liked.as_ref().and_then(|liked| self.catalogue.find_film(&liked.id));
+        let interest = seed.map(|seed| self.from.history.interest(seed));
+        let reason = Reason { text: String::new(), source, liked, interest, connection };
+        Explained {
+            reason: Reason { text: describe(&reason), ..reason },
+            threads: threads.into_iter().map(|(thread, _)| thread).collect(),
         }
-        .to_owned();
-    };
-    let Some(Connection { relation, node, shared }) = connection else {
-        return match source {
-            Source::Shoppers => format!("Shoppers who liked {title} also liked this"),
-            _ => format!("Because you liked {title}"),
-        };
-    };
-    let name = &node.name;
-    let link = match relation.as_str() {
-        "director" => format!("also directed by {name}"),
-        "writer" => format!("also written by {name}"),
-        "actor" => format!("which also stars {name}"),
-        "composer" => format!("also scored by {name}"),
-        "has_studio" => format!("also from {name}"),
-        _ if node.kind == crate::catalogue::PERSON => format!("which {name} also worked on"),
-        _ => format!("also filed under {name}"),
-    };
-    match source {
-        Source::Genre => format!("Popular in {name}, a genre you like"),
-        Source::New => format!("Not rated yet. You liked {title}, {link}"),
-        _ if !shared => format!("Rippled out from {title}, by way of {name}"),
-        _ => format!("You liked {title}, {link}"),
     }
 }

@@ -83,7 +83,7 @@ impl Index {
 
 /// Fame settles close matches, and is too slight to overturn a clearly better one.
 fn film_fame(view: &View, film: Item) -> f32 {
-    0.03 * (view.totals(film).count() as f32).ln_1p()
+    0.03 * (view.totals(film).fame() as f32).ln_1p()
 }
 
 fn node_fame(catalogue: &Catalogue, node: Item) -> f32 {

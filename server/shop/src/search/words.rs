@@ -1,5 +1,7 @@
 //! Cuts titles, names and queries into words that compare equal however they were typed.
 
+use reelgraph_recommend::is_unspaced;
+
 const ARTICLES: &str = "the a an le la les l el il der die das los las";
 const ROMAN: &str = "i ii iii iv v vi vii viii ix x xi xii xiii";
 const SPELLED: &str = "one two three four five six seven eight nine ten eleven twelve thirteen";
@@ -30,11 +32,6 @@ impl Word {
             .find_map(|numerals| numerals.split(' ').position(|word| word == self.text));
         place.map(|place| (place + 1).to_string())
     }
-}
-
-/// Han and kana are written without spaces, so each character is a word.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }
 
 pub fn significant_words(text: &str) -> impl Iterator<Item = String> + use<> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use reelgraph_api::{Activity, Code, Lineup, Run, Schedule, Training, TrainingOrder};
 use reelgraph_store::Lineups;
 
-use super::{Ensemble, lineup::with_run, runs, schedule::DAILY};
+use super::{Ensemble, lineup::{replaced, with_run}, runs, schedule::DAILY};
 use crate::{
     Error, Result, Shop,
     jobs::{Job, Progress},
@@ -107,12 +107,7 @@ impl Shop {
                 let lineups = store.lineups().await?;
                 let (before, lineup) = (lineups.current, choose(lineups, &store.runs().await?)?);
                 if lineup != before {
-                    store
-                        .set_lineups(Lineups {
-                            current: lineup,
-                            previous: before.for_you.map(|_| before),
-                        })
-                        .await?;
+                    store.set_lineups(replaced(before, lineup)).await?;
                     shop.follow_lineup().await?;
                 }
                 Ok(lineup)

@@ -1,7 +1,7 @@
 //! Which runs serve, and which are kept.
 
-use reelgraph_api::{Lineup, Run, RunFigures, RunState};
-use reelgraph_store::Store;
+use reelgraph_api::{Lineup, Run, RunState};
+use reelgraph_store::{Lineups, Store};
 
 use super::{DEFAULT, Models, RIPPLENET};
 use crate::Result;
@@ -9,8 +9,6 @@ use crate::Result;
 /// Besides the runs that serve or would after a rollback, the latest this many keep their weights.
 const SPARE_RUNS: usize = 3;
 const RECORDED_RUNS: usize = 200;
-/// A run has regressed if it falls under this share of what was expected, by more than chance.
-const CLEARLY_WORSE: f64 = 0.8;
 
 /// `lineup` with the run in each place that it can fill. It takes "For you" only if `leading`.
 pub fn with_run(lineup: Lineup, run: &Run, leading: bool) -> Lineup {
@@ -19,7 +17,18 @@ pub fn with_run(lineup: Lineup, run: &Run, leading: bool) -> Lineup {
         for_you: place(leading, lineup.for_you),
         ripples: place(run.model == RIPPLENET, lineup.ripples),
         fallback: place(run.model == DEFAULT, lineup.fallback),
+        similar: place(run.model == DEFAULT, lineup.similar),
     }
+}
+
+/// `lineup` with the run in each place that the built-in rule cannot fill.
+pub fn with_unproven_run(lineup: Lineup, run: &Run) -> Lineup {
+    Lineup { fallback: lineup.fallback, ..with_run(lineup, run, false) }
+}
+
+/// What a rollback would restore, once `before` has been replaced.
+pub fn replaced(before: Lineup, current: Lineup) -> Lineups {
+    Lineups { current, previous: before.runs().next().map(|_| before) }
 }
 
 /// The models that keep a lineup up to date, the one for "For you" first.
@@ -34,25 +43,6 @@ pub fn models_of<'a>(lineup: Lineup, runs: &'a [Run], models: &dyn Models) -> Ve
         .into_iter()
         .chain(others.into_iter().filter(|&(_, needed)| needed).map(|(name, _)| name))
         .collect()
-}
-
-/// Says how a run falls short of the serving run of its model, if it clearly does.
-///
-/// The serving model has been trained on what the new run holds out, so the two cannot be judged
-/// on the same data. Their leads over popularity are compared instead. Once the data has grown or
-/// shrunk by a quarter that lead may fairly differ, and only popularity itself is the bar.
-pub fn regression(run: &Run, serving: &Run) -> Option<String> {
-    let (new, old): (RunFigures, RunFigures) = (run.figures?, serving.figures?);
-    let alike = (0.75..=1.25).contains(&(run.data.ratings as f64 / serving.data.ratings as f64));
-    let lead = (old.ndcg - 2.0 * old.ndcg_standard_error) / old.popularity_ndcg.max(0.01);
-    let expected = new.popularity_ndcg * if alike { lead } else { lead.min(1.0) };
-    (new.shoppers >= 20 && new.ndcg + 2.0 * new.ndcg_standard_error < CLEARLY_WORSE * expected)
-        .then(|| {
-            format!(
-                "its NDCG@10 is {:.3}, where run {} leads one to expect {expected:.3}",
-                new.ndcg, serving.number
-            )
-        })
 }
 
 /// Closes the records of runs that were cut short, and clears away what no run needs.

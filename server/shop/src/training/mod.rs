@@ -6,12 +6,13 @@ mod runs;
 mod schedule;
 mod serving;
 mod snapshot;
+mod verdict;
 
 use std::{pin::Pin, sync::Arc};
 
 use bytes::Bytes;
 use reelgraph_api::Device;
-use reelgraph_recommend::{Figures, Scorer};
+use reelgraph_recommend::{Comparison, Scorer};
 use serde::{Deserialize, Serialize};
 
 pub use self::snapshot::{Snapshot, StoredList};
@@ -47,8 +48,7 @@ pub struct ModelKind {
     pub name: &'static str,
     /// It scores anyone from their history, and not only those it was trained on.
     pub live: bool,
-    /// It learns from summaries and posters too.
-    pub reads_films: bool,
+    pub reads_posters: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,8 +66,7 @@ pub struct Trained {
     pub weights: Bytes,
     /// A [`StoredList`] for each of the snapshot's shoppers.
     pub lists: Vec<Bytes>,
-    /// The model's and popularity's.
-    pub figures: Option<[Figures; 2]>,
+    pub figures: Option<Comparison>,
 }
 
 impl dyn Models + '_ {

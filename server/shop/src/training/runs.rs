@@ -3,13 +3,15 @@
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use reelgraph_api::{Code, Epoch, Run, RunFigures, RunState, TrainingOrder};
-use reelgraph_store::{Lineups, Store};
+use reelgraph_api::{Code, Epoch, Lineup, Run, RunFigures, RunState, TrainingOrder};
+use reelgraph_recommend::Lead;
+use reelgraph_store::Store;
 
 use super::{
     DEFAULT, Models, Task, Trained,
-    lineup::{mend, models_of, regression, with_run},
+    lineup::{mend, models_of, replaced, with_run, with_unproven_run},
     snapshot::{Snapshot, Taken},
+    verdict::{regression, unproven},
 };
 use crate::{
     Error, Result,
@@ -63,13 +65,13 @@ pub(crate) async fn train(
         names.push(DEFAULT);
     }
     (watch.listener)(Event::Line("Reading the store".to_owned()));
-    let reads_films =
-        names.iter().any(|name| models.kind(name).is_some_and(|kind| kind.reads_films));
-    let taking = Snapshot::take(store.clone(), reads_films);
+    let reads_posters =
+        names.iter().any(|name| models.kind(name).is_some_and(|kind| kind.reads_posters));
+    let taking = Snapshot::take(store.clone(), reads_posters);
     // A worker has no requests to give way to.
     let taken = if store.is_shared() { taking.await? } else { in_background(taking).await? };
     if taken.shoppers.is_empty() {
-        return Ok("There is nothing to learn from yet, as nobody has liked a film.".to_owned());
+        return Ok("There is nothing to learn from yet, as nobody has bought, wishlisted or liked a film.".to_owned());
     }
 
     let (mut lines, mut failed, mut lineup) = (Vec::new(), false, before);
@@ -110,25 +112,44 @@ pub(crate) async fn train(
             figures: None,
             kept: false,
         };
-        perform(store, models, &order, &taken, &mut run, watch).await?;
+        let lead = perform(store, models, &order, &taken, &mut run, watch).await?;
         if let Some(figures) = &mut run.figures {
             let rival = serving.or(earlier.iter().find(|run| Some(run.number) == before.for_you));
             figures.serving_ndcg = rival.and_then(|run| run.figures).map(|figures| figures.ndcg);
         }
-        if let Some(shortfall) =
-            serving.and_then(|serving| regression(&run, serving)).filter(|_| run.kept)
-        {
-            (run.state, run.note) = (RunState::Regressed, Some(shortfall));
+        let leads = place == 0;
+        let doubt = unproven(lead).filter(|_| leads || name == DEFAULT);
+        match (serving.and_then(|serving| regression(&run, serving)), doubt) {
+            _ if !run.kept => {}
+            (Some(shortfall), _) => (run.state, run.note) = (RunState::Regressed, Some(shortfall)),
+            (None, Some(doubt)) => (run.state, run.note) = (RunState::Unproven, Some(doubt.to_owned())),
+            (None, None) => {}
         }
         store.put_run(&run).await?;
-        if run.state == RunState::Trained && !order.hold {
-            lineup = with_run(lineup, &run, place == 0);
-            store
-                .set_lineups(Lineups { current: lineup, previous: before.for_you.map(|_| before) })
-                .await?;
+        // An admin who published an unproven run has chosen its model, and that holds.
+        let is_chosen = order.model.is_none()
+            && serving.is_some_and(|run| run.state == RunState::Unproven && before.for_you == Some(run.number));
+        let is_published = match run.state {
+            _ if order.hold || !run.kept => false,
+            RunState::Unproven => order.force || is_chosen,
+            state => order.force || state == RunState::Trained,
+        };
+        let held = lineup;
+        if is_published {
+            lineup = with_run(lineup, &run, leads);
+        } else if run.state == RunState::Unproven && !order.hold {
+            // If the same training no longer beats the rule, its older run would only grow stale.
+            if order.model.is_none() && order.settings.is_empty() {
+                let stays = |place: Option<u64>| place.filter(|&number| serving.is_none_or(|run| run.number != number));
+                lineup = Lineup { for_you: stays(lineup.for_you), fallback: stays(lineup.fallback), ..lineup };
+            }
+            lineup = with_unproven_run(lineup, &run);
         }
-        failed |= run.state != RunState::Trained;
-        lines.push(outcome(&run, order.hold));
+        if lineup != held {
+            store.set_lineups(replaced(before, lineup)).await?;
+        }
+        failed |= !is_published && !matches!(run.state, RunState::Trained | RunState::Unproven);
+        lines.push(outcome(&run, is_published, lineup));
         if run.state == RunState::Cancelled {
             break;
         }
@@ -137,7 +158,7 @@ pub(crate) async fn train(
     if failed { Err(Error::Fault(lines.join("\n"))) } else { Ok(lines.join("\n")) }
 }
 
-/// Trains and stores one run, and writes in `run` how that went.
+/// Trains and stores one run, and writes in `run` how that went. Returns its lead over the built-in rule.
 async fn perform(
     store: &Store,
     models: &dyn Models,
@@ -145,7 +166,7 @@ async fn perform(
     taken: &Taken,
     run: &mut Run,
     watch: Watch<'_>,
-) -> Result<()> {
+) -> Result<Option<Lead>> {
     store.put_run(run).await?;
     (watch.listener)(Event::Line(format!("Run {}: {}", run.number, run.model)));
     let task = Task {
@@ -164,6 +185,7 @@ async fn perform(
         trained = models.train(task, &taken.snapshot, &listener) => Some(trained),
         () = watch.cancelled() => None,
     };
+    let mut lead = None;
     match trained {
         None => run.state = RunState::Cancelled,
         Some(Err(cause)) => (run.state, run.note) = (RunState::Failed, Some(cause)),
@@ -183,18 +205,20 @@ async fn perform(
             }
             chunks.finish().await?;
             (run.state, run.kept) = (RunState::Trained, true);
-            run.figures = figures.map(|[own, popularity]| RunFigures {
-                shoppers: own.users,
-                ndcg: own.ndcg,
-                ndcg_standard_error: own.ndcg_standard_error,
-                recall: own.recall,
-                popularity_ndcg: popularity.ndcg,
+            lead = figures.map(|found| found.lead);
+            run.figures = figures.map(|found| RunFigures {
+                shoppers: found.model.users,
+                ndcg: found.model.ndcg,
+                ndcg_standard_error: found.model.ndcg_standard_error,
+                recall: found.model.recall,
+                popularity_ndcg: found.popularity.ndcg,
+                baseline_ndcg: Some(found.baseline.ndcg),
                 serving_ndcg: None,
             });
         }
     }
     run.seconds = started.elapsed().as_secs();
-    Ok(())
+    Ok(lead)
 }
 
 /// Adds to a run's record what its training has said.
@@ -208,21 +232,23 @@ pub fn note(run: &mut Run, event: &Event) {
     }
 }
 
-fn outcome(run: &Run, held: bool) -> String {
+fn outcome(run: &Run, is_published: bool, lineup: Lineup) -> String {
     let Run { number, model, data, .. } = run;
     let figures = run.figures.map(|found| {
         format!(
-            " Validation NDCG@10 is {:.3}, and popularity's {:.3}.",
-            found.ndcg, found.popularity_ndcg
+            " Validation NDCG@10 is {:.3}, the built-in rule's {:.3}, and popularity's {:.3}.",
+            found.ndcg,
+            found.baseline_ndcg.unwrap_or_default(),
+            found.popularity_ndcg
         )
     });
     let (note, figures) = (run.note.as_deref().unwrap_or_default(), figures.unwrap_or_default());
     match run.state {
-        RunState::Trained if held => {
-            format!("Trained {model} as run {number}, and did not publish it.{figures}")
-        }
-        RunState::Trained => {
-            format!("Published {} lists from {model}, run {number}.{figures}", data.shoppers)
+        _ if is_published => format!("Published {} lists from {model}, run {number}.{figures}", data.shoppers),
+        RunState::Trained => format!("Trained {model} as run {number}, and did not publish it.{figures}"),
+        RunState::Unproven => {
+            let kept = lineup.for_you.map_or("the built-in rule".to_owned(), |run| format!("run {run}"));
+            format!("Run {number} of {model} was not published: {note}. For you stays with {kept}.")
         }
         RunState::Regressed => format!(
             "Run {number} of {model} was not published: {note}. An admin may publish it all the same."

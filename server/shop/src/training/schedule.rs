@@ -1,10 +1,10 @@
 //! When training is due.
 
 use parking_lot::Mutex;
-use reelgraph_api::{Schedule, Timestamp, TrainingOrder};
+use reelgraph_api::{RunState, Schedule, Timestamp, TrainingOrder};
 use reelgraph_store::Store;
 
-use super::Ensemble;
+use super::{DEFAULT, Ensemble};
 use crate::{Result, jobs::Job, now};
 
 pub const DAILY: Schedule = Schedule { every_hours: Some(24) };
@@ -16,14 +16,20 @@ pub struct Scheduler(Mutex<Option<Timestamp>>);
 impl Scheduler {
     pub const NAME: &str = "the schedule";
 
-    /// A store with no model yet trains once it has a like.
+    /// A store with no model trains once it has a like, and after an upgrade has retired its model.
     pub async fn is_due(&self, store: &Store) -> Result<bool> {
         let Some(hours) = store.schedule().await?.unwrap_or(DAILY).every_hours else {
             return Ok(false);
         };
-        Ok(match store.runs().await?.first() {
+        let (runs, started) = (store.runs().await?, *self.0.lock());
+        let is_retired = started.is_none()
+            && runs.iter().any(|run| run.model == DEFAULT && run.state == RunState::Trained)
+            && !runs.iter().any(|run| run.model == DEFAULT && run.kept)
+            && store.lineups().await?.current.for_you.is_none();
+        Ok(match runs.first() {
+            Some(_) if is_retired => true,
             Some(run) => {
-                now() - run.started_at.max(self.0.lock().unwrap_or(0)) >= i64::from(hours) * 3600
+                now() - run.started_at.max(started.unwrap_or(0)) >= i64::from(hours) * 3600
             }
             None => store.has_likes().await?,
         })

@@ -72,6 +72,10 @@ impl Ensemble {
         runs.into_iter().filter_map(|run| self.find(run)).collect()
     }
 
+    pub fn for_similar(&self) -> Option<Arc<Serving>> {
+        self.find(self.lineup.similar)
+    }
+
     pub fn is_whole(&self) -> bool {
         self.lineup.runs().all(|run| self.find(Some(run)).is_some())
     }
@@ -151,10 +155,15 @@ impl Serving {
         Some(1 + scores.iter().filter(|&&score| score > own).count())
     }
 
+    /// The films that the same shoppers choose, in the catalogue's numbers.
+    pub fn liked_with(&self, film: Item, catalogue: &Catalogue) -> Vec<Ranked> {
+        let found = self.scorer.iter().zip(self.in_model(film, catalogue)).flat_map(|(scorer, item)| scorer.liked_with(item));
+        found.filter_map(|pick| Some(Ranked { item: self.in_catalogue(pick.item, catalogue)?, ..pick })).collect()
+    }
+
     pub fn explain(&self, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
         self.scorer
             .as_ref()
-            .filter(|_| !items.is_empty())
             .map(|scorer| scorer.explain(taste, items))
             .unwrap_or_default()
     }

@@ -22,8 +22,9 @@ pub struct Snapshot {
     pub graph: Graph,
     pub relations: Vec<String>,
     pub feedback: Feedback,
-    /// For each film, when a model reads them. Empty where the film has none.
+    /// For each film. Empty where it has none.
     pub summaries: Vec<String>,
+    /// The same, but empty unless a model reads them.
     pub posters: Vec<Bytes>,
 }
 
@@ -45,7 +46,7 @@ pub struct Taken {
 
 impl Snapshot {
     /// Shoppers who like nothing are left out: they get popular films, labelled so.
-    pub(super) async fn take(store: Store, with_films: bool) -> Result<Taken> {
+    pub(super) async fn take(store: Store, with_posters: bool) -> Result<Taken> {
         let catalogue = Catalogue::load(&store).await?;
         let mut histories: HashMap<AccountId, History> = HashMap::new();
         store
@@ -71,15 +72,15 @@ impl Snapshot {
             summaries: Vec::new(),
             posters: Vec::new(),
         };
-        let from_tmdb = if with_films { tmdb_findings(&store).await? } else { HashMap::new() };
-        for mut film in catalogue.films.into_iter().filter(|_| with_films) {
+        let from_tmdb = tmdb_findings(&store).await?;
+        for mut film in catalogue.films {
             // TMDB's terms forbid training on what it gives.
             for finding in from_tmdb.get(&film.id).into_iter().flat_map(|answer| answer.findings())
             {
                 film.summary.take_if(|summary| finding.summary.as_ref() == Some(summary));
                 film.poster.take_if(|poster| finding.poster.as_ref() == Some(poster));
             }
-            let poster = match &film.poster {
+            let poster = match &film.poster.filter(|_| with_posters) {
                 Some(digest) => store.image(digest).await?.map(|image| image.bytes),
                 None => None,
             };

@@ -12,13 +12,13 @@ use rand::{
     distr::{Distribution, weighted::WeightedIndex},
     rngs::SmallRng,
 };
-use reelgraph_recommend::{Feedback, Graph, Interaction, Item, Taste};
+use reelgraph_recommend::{Feedback, Graph, Interaction, Item, Taste, When};
 
 use super::{LENGTH_INPUTS, TasteModel, channel_count, channels, length_inputs};
 use crate::{
     blend::settings::Settings,
     descent::{Learner, Measure, Schedule},
-    math::{Listwise, Matrix, Sparse},
+    math::{Products, Listwise, Matrix, Sparse},
     neighbours::graph_features::with_own_ids,
 };
 
@@ -28,6 +28,8 @@ const STEPS_PER_EPOCH: (usize, usize) = (10, 60);
 /// This share of cuts falls among a user's first ten ratings, as new users matter more than the
 /// few ratings that they have.
 const EARLY_CUTS: f64 = 0.15;
+/// When looking ahead, this share of cuts is for a later visit.
+const LATER_CUTS: f64 = 0.3;
 const EARLY_TARGETS: usize = 20;
 const FURTHEST_TARGET: usize = 100;
 /// As a target, a rating under 4 is worth this much of a like.
@@ -79,10 +81,11 @@ impl<'a> TasteLearner<'a> {
     fn cut(
         &self,
         history: &[Interaction],
+        when: When,
         rng: &mut SmallRng,
     ) -> (Vec<Interaction>, Vec<(Item, f32)>) {
         let worth = |entry: &Interaction| if entry.is_like() { 1.0 } else { LOW_TARGET };
-        if !self.looks_ahead {
+        if when == When::Later {
             let share = rng.random_range(0.5..0.95);
             let (seeds, targets): (Vec<_>, Vec<_>) =
                 history.iter().partition(|_| rng.random_bool(share));
@@ -106,8 +109,10 @@ impl<'a> TasteLearner<'a> {
     fn batch(&self, examples: &Examples, users: &WeightedIndex<f32>, rng: &mut SmallRng) -> Batch {
         let (items, size) =
             (self.building.height(), self.settings.users_per_batch.min(2 * examples.tastes.len()));
+        let later = if self.looks_ahead { (size as f64 * LATER_CUTS) as usize } else { size };
+        let when = |row| if row < later { When::Later } else { When::Now };
         let cuts: Vec<_> = (0..size)
-            .map(|_| self.cut(examples.tastes[users.sample(rng)].ratings(), rng))
+            .map(|row| self.cut(examples.tastes[users.sample(rng)].ratings(), when(row), rng))
             .collect();
 
         let mut is_target = vec![false; items];
@@ -133,10 +138,10 @@ impl<'a> TasteLearner<'a> {
             Listwise { targets: Sparse::new(offsets.len()), barred: Vec::new(), offsets };
         let (mut rows, mut lengths) = (Sparse::new(items), Matrix::zeros(size, LENGTH_INPUTS));
         for (user, (seeds, targets)) in cuts.iter().enumerate() {
-            for channel in channels(seeds, self.looks_ahead) {
+            for channel in channels(seeds, self.looks_ahead, when(user)) {
                 rows.push(channel.into_iter().map(|(place, weight)| (seeds[place].item, weight)));
             }
-            lengths.row_mut(user).copy_from_slice(&length_inputs(seeds.len()));
+            lengths.row_mut(user).copy_from_slice(&length_inputs(seeds.len(), when(user)));
             let total = targets.iter().map(|&(_, weight)| weight).sum::<f32>() * size as f32;
             task.targets.push(
                 targets
@@ -272,15 +277,15 @@ mod tests {
             from_hidden: Matrix::random(16, 8, 1.0, rng).into_weights(&Device::flex()),
             ..network
         };
-        let taste = feedback.taste(0);
+        let taste = feedback.taste(0).asked(When::Now);
         let history = taste.ratings();
-        let rows = channels(history, true)
+        let rows = channels(history, true, When::Now)
             .into_iter()
             .map(|row| row.into_iter().map(|(at, weight)| (history[at].item, weight)));
         let batch = Batch {
             channels: Arc::new(Sparse::from_rows(40, rows)),
-            lengths: Matrix::from_fn(1, LENGTH_INPUTS, |_, at| length_inputs(history.len())[at]),
-            dropout: Matrix::from_fn(1, 48, |_, _| 1.0),
+            lengths: Matrix::from_fn(1, LENGTH_INPUTS, |_, at| length_inputs(history.len(), When::Now)[at]),
+            dropout: Matrix::from_fn(1, 64, |_, _| 1.0),
             choices: Arc::new(Sparse::from_rows(40, [[(7, 1.0)]])),
             ..learner.batch(&examples, examples.users.as_ref().unwrap(), rng)
         };
@@ -291,7 +296,7 @@ mod tests {
             (logit(&model) - examples.offsets[7] - trained).abs() < 1e-5 && trained.abs() > 1e-3
         );
 
-        model.layers[..2].iter_mut().for_each(|layer| layer.values[48 * layer.width..].fill(0.0));
+        model.layers[..2].iter_mut().for_each(|layer| layer.values[64 * layer.width..].fill(0.0));
         let parts: f32 = model.contributions(&taste, &[7]).values.iter().sum();
         assert!((logit(&model) - examples.offsets[7] - parts).abs() < 1e-5);
     }

@@ -1,7 +1,7 @@
 //! The trained network, in main memory.
 
 use rayon::prelude::*;
-use reelgraph_recommend::{Item, ScoreError, Scorer, Taste};
+use reelgraph_recommend::{Item, ScoreError, Scorer, Taste, When};
 use serde::{Deserialize, Serialize};
 
 use super::{channels, length_inputs};
@@ -21,14 +21,18 @@ pub struct TasteModel {
 }
 
 impl TasteModel {
+    fn when(&self, taste: &Taste) -> When {
+        if self.looks_ahead { taste.when() } else { When::Later }
+    }
+
     /// `x` and `relu(xH)`, each as one row.
     fn activations(&self, taste: &Taste) -> (Matrix, Matrix) {
         let (history, dimension) = (taste.ratings(), self.vectors.width);
         let mut inputs = Matrix::zeros(1, self.layers[0].height);
         let (sums, lengths) =
             inputs.values.split_last_chunk_mut().expect("there are length inputs");
-        *lengths = length_inputs(history.len());
-        for (sum, channel) in sums.chunks_mut(dimension).zip(channels(history, self.looks_ahead)) {
+        *lengths = length_inputs(history.len(), self.when(taste));
+        for (sum, channel) in sums.chunks_mut(dimension).zip(channels(history, self.looks_ahead, self.when(taste))) {
             for (place, weight) in channel {
                 add_scaled(sum, weight, self.vectors.row(history[place].item as usize));
             }
@@ -91,7 +95,7 @@ impl TasteModel {
         );
 
         let mut contributions = Matrix::zeros(history.len(), items.len());
-        for (number, channel) in channels(history, self.looks_ahead).into_iter().enumerate() {
+        for (number, channel) in channels(history, self.looks_ahead, self.when(taste)).into_iter().enumerate() {
             for (place, weight) in channel {
                 let vector = self.vectors.row(history[place].item as usize);
                 for (at, cell) in contributions.row_mut(place).iter_mut().enumerate() {

@@ -65,7 +65,7 @@ impl Shop {
             let write = |store: reelgraph_store::Store| async move {
                 store.import_history(&account, summary, &steps, IMPORTS_KEPT).await
             };
-            self.change_ratings(shopper, write)
+            self.change_totals(shopper, write)
                 .await?
                 .then_some(())
                 .ok_or_else(Error::account_deleted)?;
@@ -86,7 +86,7 @@ impl Shop {
     pub async fn undo_import(&self, shopper: AccountId, id: String) -> Result<()> {
         let account = shopper.clone();
         let undone =
-            self.change_ratings(
+            self.change_totals(
                 shopper,
                 |store| async move { store.undo_history(&account, &id).await },
             );
