@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use reelgraph_shop::FORMAT;
+use reelgraph_shop::{FORMAT, StoreError};
 use tokio::net::UnixStream;
 
 /// Long enough for a server that is stopping, or starting, to finish doing so.
@@ -38,14 +38,27 @@ pub struct Lock {
     _file: File,
 }
 
+/// The database takes its folder as part of a URL, and would write somewhere else.
+fn check_path(path: &Path) -> Result<()> {
+    let whole = std::path::absolute(path)?;
+    ensure!(
+        whole.to_str().is_some_and(|text| !text.contains('?')),
+        "the data folder's path must be UTF-8 with no question mark, and {} is not",
+        whole.display()
+    );
+    Ok(())
+}
+
 impl DataFolder {
     pub fn create(path: &Path) -> Result<Self> {
+        check_path(path)?;
         let created = fs::DirBuilder::new().recursive(true).mode(0o700).create(path.join(PRIVATE));
         created.with_context(|| format!("cannot create the data folder {}", path.display()))?;
         Self::open(path)
     }
 
     pub fn open(path: &Path) -> Result<Self> {
+        check_path(path)?;
         let private = path.join(PRIVATE);
         ensure!(
             private.is_dir(),
@@ -79,6 +92,7 @@ impl DataFolder {
         loop {
             match file.try_lock() {
                 Ok(()) => {
+                    use_scratch_folder(&private)?;
                     return Ok(Claim::Ours(Lock { private, _file: file }));
                 }
                 Err(TryLockError::Error(error)) => {
@@ -100,18 +114,43 @@ impl DataFolder {
     }
 }
 
+/// Uploads and unpacked files go here, so that the next start can clear what a kill has left.
+fn use_scratch_folder(private: &Path) -> Result<()> {
+    let scratch = private.join("scratch");
+    _ = fs::remove_dir_all(&scratch);
+    fs::create_dir(&scratch).with_context(|| format!("cannot create {}", scratch.display()))?;
+    _ = tempfile::env::override_temp_dir(&scratch);
+    Ok(())
+}
+
 impl Lock {
+    fn marker(&self) -> PathBuf {
+        self.private.join("format")
+    }
+
+    fn format(&self) -> Option<u32> {
+        fs::read_to_string(self.marker()).ok()?.trim().parse().ok()
+    }
+
     /// The database's folder. Opening a database writes to it, so a newer format is told by a file.
     pub fn database(&self) -> Result<PathBuf> {
-        let marker = self.private.join("format");
-        match fs::read_to_string(&marker).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
-            Some(FORMAT) => {}
-            Some(newer @ FORMAT..) => {
-                bail!("this store has format {newer}, which is newer than this release can read")
-            }
-            _ => fs::write(&marker, format!("{FORMAT}\n"))
-                .with_context(|| format!("cannot write {}", marker.display()))?,
+        if let Some(newer) = self.format().filter(|&format| format > FORMAT) {
+            return Err(StoreError::NewerFormat(newer).into());
         }
-        Ok(self.private.join("database"))
+        let folder = self.private.join("database");
+        if self.marker().exists() && !folder.join("CURRENT").exists() {
+            let missing = if folder.exists() { folder.join("CURRENT") } else { folder };
+            return Err(StoreError::Damaged(format!("{} is missing", missing.display())).into());
+        }
+        Ok(folder)
+    }
+
+    /// From now on a missing database is a loss, and not a new store.
+    pub fn note_opened(&self) -> Result<()> {
+        if self.format() == Some(FORMAT) {
+            return Ok(());
+        }
+        fs::write(self.marker(), format!("{FORMAT}\n"))
+            .with_context(|| format!("cannot write {}", self.marker().display()))
     }
 }

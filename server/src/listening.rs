@@ -13,16 +13,21 @@ use rustls::{
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::TcpListener,
-    signal::unix::{SignalKind, signal},
+    signal::unix::Signal,
     sync::watch,
     time::timeout,
 };
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt;
 
+use crate::connections::{Activity, Connections};
+
 /// For a handshake, and for the head of each request. An idle connection is closed after it too,
 /// so it is longer than proxies keep one.
 const PATIENCE: Duration = Duration::from_secs(75);
+/// A reply that its client takes none of for this long is given up.
+#[cfg(target_os = "linux")]
+const UNREAD: Duration = Duration::from_secs(30);
 /// How long requests that are under way get to finish when the server stops.
 pub const DRAIN: Duration = Duration::from_secs(3);
 
@@ -66,11 +71,12 @@ impl Tls {
 pub async fn serve_until(
     mut listener: TcpListener,
     mut tls: Option<Tls>,
+    mut hangups: Signal,
+    connections: Arc<Connections>,
     router: Router,
     stop: impl Future<Output = ()>,
-) -> Result<()> {
-    let (stopping, mut hangups, mut stop) =
-        (watch::Sender::new(()), signal(SignalKind::hangup())?, Box::pin(stop));
+) {
+    let (stopping, mut stop) = (watch::Sender::new(()), Box::pin(stop));
     loop {
         let (stream, peer) = tokio::select! {
             connection = Listener::accept(&mut listener) => connection,
@@ -81,31 +87,43 @@ pub async fn serve_until(
             () = &mut stop => break,
         };
         _ = stream.set_nodelay(true);
-        let (router, stopping) = (router.clone(), stopping.subscribe());
+        #[cfg(target_os = "linux")]
+        let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(UNREAD));
+        let place = connections.admit(peer.ip()).await;
+        let (router, stopping, activity) =
+            (router.clone(), stopping.subscribe(), place.activity.clone());
         let acceptor = tls.as_ref().map(|tls| tls.acceptor.clone());
-        tokio::spawn(async move {
+        let talk = async move {
             let Some(acceptor) = acceptor else {
-                return converse(stream, peer, false, router, stopping).await;
+                return converse(stream, peer, false, activity, router, stopping).await;
             };
             if let Ok(Ok(stream)) = timeout(PATIENCE, acceptor.accept(stream)).await {
-                converse(stream, peer, true, router, stopping).await;
+                converse(stream, peer, true, activity, router, stopping).await;
             }
+        };
+        tokio::spawn(async move {
+            tokio::select! {
+                () = talk => {}
+                () = place.activity.evicted() => {}
+            }
+            drop(place);
         });
     }
     drop((listener, stop));
     stopping.send_replace(());
     _ = timeout(DRAIN, stopping.closed()).await;
-    Ok(())
 }
 
 async fn converse(
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
     peer: SocketAddr,
     is_https: bool,
+    activity: Arc<Activity>,
     router: Router,
     mut stopping: watch::Receiver<()>,
 ) {
     let service = service_fn(move |mut request: Request<Incoming>| {
+        activity.note_request();
         request.extensions_mut().insert(ConnectInfo(peer));
         if is_https {
             request.headers_mut().insert("x-forwarded-proto", HeaderValue::from_static("https"));

@@ -6,6 +6,7 @@
 mod child;
 mod cli;
 mod commands;
+mod connections;
 mod control;
 mod data_folder;
 mod listening;
@@ -66,6 +67,10 @@ fn start_logging(cli: &Cli) -> Result<()> {
 
 fn run(cli: Cli) -> Result<()> {
     start_logging(&cli)?;
+    if std::process::id() == 1 && !matches!(cli.command, Command::Serve(_) | Command::Worker { .. })
+    {
+        end_on_signals()?;
+    }
     match cli.command {
         Command::Serve(options) => block_on(commands::serve(options)),
         Command::Worker { store, ticking } => block_on(commands::work(store, ticking)),
@@ -94,6 +99,18 @@ fn run(cli: Cli) -> Result<()> {
             block_on(async move { Ok(reelgraph_shop::console::child_main(&folder).await?) })
         }
     }
+}
+
+/// A container's first process ignores every signal that it does not listen for.
+fn end_on_signals() -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let stop = runtime.block_on(async { commands::stop_signal() })?;
+    std::thread::spawn(move || {
+        runtime.block_on(stop);
+        eprintln!("error: stopped by a signal; run the command again to complete it");
+        std::process::exit(1);
+    });
+    Ok(())
 }
 
 /// Runs `work` on threads whose stacks are deep enough for the database.

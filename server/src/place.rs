@@ -1,7 +1,7 @@
 //! Where a command finds its store: in a data folder, or on a SurrealDB server.
 
 use anyhow::{Context, Result};
-use reelgraph_shop::{Location, Server, Store};
+use reelgraph_shop::{Backup, Location, Server, Store};
 use tokio::net::UnixStream;
 
 use crate::{
@@ -91,9 +91,24 @@ impl Place {
         let store = Store::open(self.location, self.create)
             .await
             .with_context(|| format!("cannot open {}", self.name))?;
+        note_opened(self.lock.as_ref(), &store)?;
         let outcome = work(store.clone()).await;
         let closed = store.close().await;
         drop(self.lock);
         outcome.and_then(|value| Ok(closed.map(|()| value)?))
     }
+
+    pub async fn restore(
+        self,
+        backup: &Backup<'_>,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Result<()> {
+        let store = Store::restore(self.location, backup, progress).await?;
+        note_opened(self.lock.as_ref(), &store)?;
+        Ok(store.close().await?)
+    }
+}
+
+fn note_opened(lock: Option<&Lock>, store: &Store) -> Result<()> {
+    lock.filter(|_| !store.is_shared()).map_or(Ok(()), Lock::note_opened)
 }

@@ -144,7 +144,14 @@ fn train(task: Task, snapshot: Snapshot) -> Result<Trained> {
     let films: Vec<Item> = (0..feedback.item_count() as Item).collect();
     let mut progress =
         |done| say(Output::Progress(Event::step("Ranking", done, feedback.user_count())));
-    let lists = every_list(&*trained.scorer, &feedback, &films, StoredList::LENGTH, When::Later, &mut progress)?;
+    let lists = every_list(
+        &*trained.scorer,
+        &feedback,
+        &films,
+        StoredList::LENGTH,
+        When::Later,
+        &mut progress,
+    )?;
     Ok(Trained {
         weights: trained.scorer.save().unwrap_or_default().into(),
         lists: lists

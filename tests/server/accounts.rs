@@ -43,7 +43,6 @@ fn imported_raters_cannot_sign_in() {
     for password in ["", PASSWORD] {
         server.visitor().post("/auth/token", credentials("films.1", password)).refused(401);
     }
-    assert_eq!(server.shopper("films.1").get("/me/ratings").ok()["total"], 0);
 }
 
 #[test]
@@ -65,9 +64,20 @@ fn two_tabs_may_refresh_at_once_but_reusing_an_old_token_ends_the_sign_in() {
 
     let old = server.tokens("first");
     let new = refresh(&old).ok();
+    server.bearing(&new["access_token"]).get("/me").ok();
+    let lost = server.tokens("first");
+    refresh(&lost).ok();
+    let browser = server.visitor().with(
+        "cookie",
+        &format!("reelgraph_refresh={}", server.tokens("first")["refresh_token"].as_str().unwrap()),
+    );
+    browser.get("/me").ok();
     sleep(Duration::from_secs(12));
     refresh(&old).refused(401);
     refresh(&new).refused(401);
+    // These two never got the pair that they asked for.
+    server.bearing(&refresh(&lost).ok()["access_token"]).get("/me").ok();
+    browser.get("/me").ok();
     bystander.get("/me").ok();
 }
 

@@ -43,6 +43,8 @@ fn an_admin_adds_finds_resets_and_deletes_accounts_but_not_the_last_admin() {
 fn the_dashboard_counts_each_thing_once_and_seeing_as_a_shopper_counts_nothing() {
     let (workspace, server) = trained();
     let (admin, rider) = (server.admin(&workspace), fan_of(&server, "rider", &["ml1", "ml2"]));
+    // So that no place goes to their director's other films, which count apart from the model's picks.
+    ["ml3", "ml4", "ml5"].iter().for_each(|film| rider.rate(film, 3.0));
     admin.post("/admin/accounts/rider/credit", json!({ "cents": 200 })).ok();
     let shown = top(&rider, 5, "/film/id");
     assert_eq!(top(&rider, 5, "/film/id"), shown);
@@ -72,5 +74,5 @@ fn the_dashboard_counts_each_thing_once_and_seeing_as_a_shopper_counts_nothing()
             .map(|day| day[name].as_u64().unwrap())
             .sum::<u64>()
     };
-    assert_eq!(["sales_cents", "orders", "sign_ups", "ratings"].map(total), [200, 1, 2, 2]);
+    assert_eq!(["sales_cents", "orders", "sign_ups", "ratings"].map(total), [200, 1, 2, 5]);
 }

@@ -5,7 +5,7 @@ use std::{os::unix::fs::PermissionsExt, path::Path};
 use serde_json::{Value, json};
 
 use crate::{
-    harness::{Caller, Workspace},
+    harness::{Caller, Workspace, column, eventually},
     traffic::Traffic,
 };
 
@@ -25,7 +25,7 @@ fn everything(shopper: &Caller, admin: &Caller) -> Vec<Value> {
 #[test]
 fn a_restored_store_is_the_one_that_was_backed_up() {
     let workspace = Workspace::stocked();
-    workspace.succeed("train --data data --model ease --device cpu");
+    workspace.succeed("train --data data --model ease --device cpu --force");
     let server = workspace.serve("");
     let (admin, shopper) = (server.admin(&workspace), server.shopper("first"));
     admin.post("/admin/accounts/first/credit", json!({ "cents": 999 })).ok();
@@ -101,29 +101,71 @@ fn a_restore_refuses_a_damaged_file_and_a_folder_in_use() {
     assert_eq!(server.visitor().get("/films").ok()["total"], 60);
 }
 
+fn stored(name: &str) -> Workspace {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/stores").join(name);
+    let workspace = Workspace::embedded();
+    if name.ends_with(".zip") {
+        zip::ZipArchive::new(std::fs::File::open(file).unwrap())
+            .unwrap()
+            .extract(workspace.path("data"))
+            .unwrap();
+    } else {
+        workspace.write(name, std::fs::read(file).unwrap());
+        workspace.succeed(&format!("restore --data data {name}"));
+    }
+    workspace
+}
+
+/// In this one `default` serves. `owner` has priced ml3 at $9, priced ml4 so and undone that, and removed ml5's director.
+/// `first` has imported a wish and 5 stars for ml6, and then 3 stars for it.
+#[test]
+fn an_upgrade_keeps_admins_edits_and_undoable_imports_and_trains_again() {
+    let workspace = stored("format-3-edited.backup");
+    let server = workspace.serve("--tick 1");
+    let (admin, shopper) = (server.sign_in("owner"), server.sign_in("first"));
+    let overrides =
+        |film| column(&admin.get(&format!("/admin/films/{film}")).ok()["overrides"], "/field");
+    assert_eq!(
+        ["ml3", "ml4", "ml5"].map(overrides),
+        [vec!["price_cents"], vec![], vec!["director"]]
+    );
+    admin.post("/admin/changes/2/undo", Value::Null).ok();
+    assert!(overrides("ml3").is_empty());
+
+    let imports = shopper.list("/me/imports", "/id");
+    let standing = || shopper.get("/me/films/ml6").ok();
+    shopper.delete(&format!("/me/imports/{}", imports[1])).ok();
+    assert_eq!((&standing()["stars"], &standing()["wishlisted"]), (&json!(3.0), &json!(false)));
+    shopper.delete(&format!("/me/imports/{}", imports[0])).ok();
+    assert!(standing()["stars"].is_null());
+    eventually(|| admin.get("/admin/training").ok()["lineup"]["similar"].as_u64());
+}
+
 /// Each holds the fixture, trained, and a shopper who has rated one film and bought another.
 #[test]
 fn a_store_of_each_format_opens_whole() {
-    let stores = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/stores");
-    for name in ["format-1.zip", "format-2.zip", "format-3.zip", "format-3.backup"] {
-        let (workspace, file) = (Workspace::embedded(), stores.join(name));
-        if name.ends_with(".zip") {
-            zip::ZipArchive::new(std::fs::File::open(file).unwrap())
-                .unwrap()
-                .extract(workspace.path("data"))
-                .unwrap();
-        } else {
-            workspace.write(name, std::fs::read(file).unwrap());
-            workspace.succeed(&format!("restore --data data {name}"));
-        }
+    for name in [
+        "format-1.zip",
+        "format-2.zip",
+        "format-3.zip",
+        "format-3.backup",
+        "format-4.zip",
+        "format-4.backup",
+    ] {
+        let workspace = stored(name);
         let server = workspace.serve("");
         let shopper = server.sign_in("first");
         assert_eq!(shopper.get("/me").ok()["credit_cents"], 799, "{name}");
         assert_eq!(shopper.list("/me/library", "/id"), ["ml2"], "{name}");
         assert_eq!(shopper.list("/me/ratings", "/film/id"), ["ml1"], "{name}");
         assert_eq!(shopper.get("/films/ml1/poster").bytes, crate::fixture::png(2, 3), "{name}");
-        let source = shopper.list("/me/recommendations", "/reason/source").remove(0);
-        assert_eq!(source == "shoppers", name != "format-1.zip", "{name}: format 1 kept no model");
+        assert_eq!(
+            shopper.list("/me/recommendations?limit=3", "/film/genres/0"),
+            ["Western"; 3],
+            "{name}"
+        );
+        let model = server.sign_in("owner").get("/admin/accounts/first").ok()["model"].take();
+        assert_eq!(model.is_null(), name == "format-1.zip", "{name}: format 1 kept no model");
         crate::fixture::write_films(&workspace);
         assert!(
             workspace.succeed("import --data data films").contains("has all of this already"),

@@ -117,3 +117,18 @@ fn ratings_can_be_changed_and_removed_and_the_totals_follow() {
     shopper.call("DELETE", "/me/wishlist/ml3", Value::Null).ok();
     assert_eq!(shopper.get("/me/films/ml3").ok()["wishlisted"], false);
 }
+
+#[test]
+fn a_later_page_holds_its_place_while_the_list_changes() {
+    let workspace = Workspace::stocked();
+    let server = workspace.serve("");
+    let shopper = server.shopper("first");
+    (1..=6).for_each(|film| shopper.put(&format!("/me/wishlist/ml{film}")));
+    let (all, first) =
+        (shopper.list("/me/wishlist", "/id"), shopper.get("/me/wishlist?limit=4").ok());
+    all[..5].iter().for_each(|film| _ = shopper.delete(&format!("/me/wishlist/{film}")).ok());
+    assert_eq!(
+        shopper.list(&format!("/me/wishlist?cursor={}", first["next"].as_str().unwrap()), "/id"),
+        all[5..]
+    );
+}

@@ -1,5 +1,7 @@
 //! Calls a running server.
 
+use std::{io::Write, net::TcpStream};
+
 use serde_json::{Value, json};
 use ureq::http::{HeaderMap, Request};
 
@@ -91,6 +93,38 @@ impl Caller {
     #[track_caller]
     pub fn rate(&self, film: &str, stars: f64) {
         self.call("PUT", &format!("/me/ratings/{film}"), json!({ "stars": stars })).ok();
+    }
+
+    #[track_caller]
+    pub fn put(&self, path: &str) {
+        self.call("PUT", path, Value::Null).ok();
+    }
+
+    pub fn delete(&self, path: &str) -> Answer {
+        self.call("DELETE", path, Value::Null)
+    }
+
+    /// At the film's price.
+    #[track_caller]
+    pub fn buy(&self, film: &str) {
+        let price = self.get(&format!("/films/{film}")).ok()["price_cents"].take();
+        self.post("/me/orders", json!({ "film_id": film, "price_cents": price })).ok();
+    }
+
+    /// Sends a request's head alone, for a body of that length to follow.
+    pub fn begin(&self, method: &str, path: &str, length: usize) -> TcpStream {
+        let headers: String =
+            self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let mut connection = TcpStream::connect(&self.address).unwrap();
+        let head = format!(
+            "{method} /api/v1{path} HTTP/1.1\r\nhost: store\r\nconnection: close\r\n{headers}"
+        );
+        write!(
+            connection,
+            "{head}content-type: application/json\r\ncontent-length: {length}\r\n\r\n"
+        )
+        .unwrap();
+        connection
     }
 
     /// The value at `pointer` in each item of a list, as text.

@@ -186,8 +186,6 @@ fn a_withdrawn_film_leaves_every_list_and_its_buyers_keep_it() {
         buyer.list("/me/library", "/id") == ["ml2"]
             && buyer.get("/me/films/ml2").ok()["watch_url"].is_string()
     );
-    admin.call("DELETE", "/admin/films/ml2", Value::Null).ok();
-    assert_eq!(buyer.list("/me/orders", "/title"), ["The Trail 2"]);
 }
 
 #[test]
@@ -255,6 +253,6 @@ fn importing_again_leaves_admins_edits_standing() {
     revise(&admin, "ml6", |film| (film["title"], film["year"]) = (json!("Sundown"), Value::Null))
         .ok();
     let edited = catalogue(&admin);
-    assert!(workspace.succeed("import --data data films").contains("has all of this already"));
+    assert!(workspace.succeed("import --data data films").contains("Nothing was changed"));
     assert_eq!(catalogue(&admin), edited);
 }

@@ -97,7 +97,13 @@ fn evaluate_prints_the_mean_and_spread_as_a_table_and_as_json() {
     );
     let outcomes: serde_json::Value = serde_json::from_str(&workspace.read("out.json")).unwrap();
     let protocols = crate::harness::column(&outcomes, "/protocol");
-    assert_eq!(protocols, ["ctr", "ctr", "rating", "rating", "random", "random", "cold", "cold"]);
+    assert_eq!(
+        protocols,
+        [
+            "ctr", "ctr", "rating", "rating", "random", "random", "cold", "cold", "sparse",
+            "sparse", "boutique", "boutique"
+        ]
+    );
     let [ease, popularity] = [4, 5].map(|place| &outcomes[place]["measures"][0]);
     let number = |value: &serde_json::Value| value.as_f64().unwrap();
     assert!(ease["name"] == "NDCG@10" && number(&ease["mean"]) > 2.0 * number(&popularity["mean"]));

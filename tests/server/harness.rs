@@ -226,6 +226,13 @@ impl Server {
         self.sign_in("owner")
     }
 
+    /// A shopper with $100.
+    pub fn customer(&self, admin: &Caller, username: &str) -> Caller {
+        let shopper = self.shopper(username);
+        admin.post(&format!("/admin/accounts/{username}/credit"), json!({ "cents": 10_000 })).ok();
+        shopper
+    }
+
     /// As a crash or the kernel would end them.
     pub fn kill_children(&self) {
         let parents: Vec<_> = self

@@ -1,5 +1,8 @@
 //! A shopper's history from Letterboxd or IMDb.
 
+use std::collections::BTreeMap;
+
+use rand::{Rng, SeedableRng, rngs::SmallRng};
 use serde_json::{Value, json};
 
 use crate::{
@@ -134,4 +137,110 @@ fn files_that_are_ambiguous_or_too_large_are_refused_with_the_cause() {
         shopper.upload("POST", "/me/imports?name=watchlist.csv", list).ok()["import"]["wishlisted"],
         1
     );
+}
+
+/// What a shopper did, for a model that plays it all from the start.
+enum Event {
+    /// Its id, and each film's stars and year of rating, or `None` for a wish.
+    Import(String, Vec<(u32, Option<(u8, u32)>)>),
+    Rate(u32, Option<u8>),
+    Unwish(u32),
+}
+
+/// The ratings as [`ratings`] gives them, and the wishlist.
+fn played(events: &[Event]) -> (Vec<String>, Vec<String>) {
+    let (mut rated, mut wished) = (BTreeMap::new(), BTreeMap::new());
+    for event in events {
+        match *event {
+            Event::Rate(film, Some(stars)) => _ = rated.insert(film, (stars, u32::MAX)),
+            Event::Rate(film, None) => _ = rated.remove(&film),
+            Event::Unwish(film) => _ = wished.remove(&film),
+            Event::Import(_, ref rows) => {
+                for &(film, said) in rows {
+                    let Some((stars, year)) = said else {
+                        wished.insert(film, format!("ml{film}"));
+                        continue;
+                    };
+                    if rated
+                        .get(&film)
+                        .is_none_or(|&(old, old_year)| old != stars && old_year <= year)
+                    {
+                        rated.insert(film, (stars, year));
+                    }
+                }
+            }
+        }
+    }
+    (
+        rated.iter().map(|(film, (stars, _))| format!("ml{film} {stars}.0")).collect(),
+        wished.into_values().collect(),
+    )
+}
+
+#[test]
+fn after_any_imports_undos_and_ratings_a_shopper_has_what_the_rest_give() {
+    let workspace = Workspace::stocked();
+    let server = workspace.serve("--trusted-proxy 127.0.0.1");
+    for seed in 0..5 {
+        let shopper = server
+            .shopper(&format!("shopper{seed}"))
+            .with("x-forwarded-for", &format!("192.0.2.{seed}"));
+        let (mut rng, mut events) = (SmallRng::seed_from_u64(seed), Vec::new());
+        for step in 0..40 {
+            let imports: Vec<_> =
+                (0..events.len()).filter(|&at| matches!(events[at], Event::Import(..))).collect();
+            let (film, before) = (rng.random_range(1..=4), played(&events));
+            match rng.random_range(0..10) {
+                0..4 => {
+                    let (mut rows, mut files) = (
+                        Vec::new(),
+                        ["Date,Name,Year,Rating\n", "Date,Name,Year\n"].map(str::to_owned),
+                    );
+                    for film in (1..=4).filter(|_| rng.random_bool(0.6)).collect::<Vec<_>>() {
+                        let said = rng
+                            .random_bool(0.75)
+                            .then(|| (rng.random_range(3..=5), rng.random_range(2010..2015)));
+                        let (stars, year) = said.map_or((String::new(), 2010), |(stars, year)| {
+                            (format!(",{stars}"), year)
+                        });
+                        files[usize::from(said.is_none())] +=
+                            &format!("{year}-01-01,The Trail {film},{}{stars}\n", 1940 + film);
+                        rows.push((film, said));
+                    }
+                    let zip = zip_of(&[
+                        ("ratings.csv", files[0].as_bytes()),
+                        ("watchlist.csv", files[1].as_bytes()),
+                    ]);
+                    let id = shopper.upload("POST", "/me/imports", zip).ok()["import"]["id"].take();
+                    events.extend(
+                        (id != "").then(|| Event::Import(id.as_str().unwrap().to_owned(), rows)),
+                    );
+                }
+                4..7 if !imports.is_empty() => {
+                    let Event::Import(id, _) =
+                        events.remove(imports[rng.random_range(0..imports.len())])
+                    else {
+                        unreachable!()
+                    };
+                    shopper.delete(&format!("/me/imports/{id}")).ok();
+                }
+                7 if before.0.iter().any(|rated| rated.starts_with(&format!("ml{film} "))) => {
+                    shopper.delete(&format!("/me/ratings/ml{film}")).ok();
+                    events.push(Event::Rate(film, None));
+                }
+                8 if before.1.contains(&format!("ml{film}")) => {
+                    shopper.delete(&format!("/me/wishlist/ml{film}")).ok();
+                    events.push(Event::Unwish(film));
+                }
+                9 => {
+                    shopper.rate(&format!("ml{film}"), 1.0);
+                    events.push(Event::Rate(film, Some(1)));
+                }
+                _ => {}
+            }
+            let mut wished = shopper.list("/me/wishlist", "/id");
+            wished.sort();
+            assert_eq!((ratings(&shopper), wished), played(&events), "seed {seed}, step {step}");
+        }
+    }
 }

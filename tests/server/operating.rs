@@ -1,6 +1,6 @@
-//! Settings, HTTPS, logs, metrics and shedding load.
+//! Settings, HTTPS, logs and metrics.
 
-use std::{fs::File, io::Write, net::TcpStream, process::Command};
+use std::{fs::File, process::Command};
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
@@ -114,28 +114,6 @@ fn logs_and_metrics_follow_requests_and_hold_no_secret() {
 }
 
 #[test]
-fn past_its_limit_the_server_sheds_load_and_then_recovers() {
-    let workspace = Workspace::new();
-    let server = workspace.serve("--max-requests 2");
-    let stall = || {
-        let mut connection = TcpStream::connect(&server.address).unwrap();
-        let head = "POST /api/v1/auth/refresh HTTP/1.1\r\nhost: store\r\ncontent-type: application/json\r\ncontent-length: 9\r\n\r\n";
-        connection.write_all(head.as_bytes()).unwrap();
-        connection
-    };
-    let mut stalled = Vec::new();
-    let shed = eventually(|| {
-        stalled.push(stall());
-        Some(server.visitor().get("/films")).filter(|answer| answer.status != 200)
-    });
-    assert_eq!(shed.header("retry-after"), "1");
-    shed.refused(503);
-    assert_eq!(server.visitor().page("/livez").status, 200);
-    drop(stalled);
-    eventually(|| (server.visitor().get("/films").status == 200).then_some(()));
-}
-
-#[test]
 fn a_locked_out_admin_recovers_from_the_command_line() {
     let workspace = Workspace::new();
     let server = workspace.serve("");
@@ -151,4 +129,38 @@ fn a_locked_out_admin_recovers_from_the_command_line() {
     admin.get("/me").refused(401);
     server.sign_in("owner").get("/admin/dashboard").ok();
     workspace.fail("user password --data data nobody", "is that of no account");
+}
+
+#[test]
+fn under_systemd_the_first_password_stays_out_of_the_journal() {
+    let workspace = Workspace::new();
+    let server = Server::start(
+        workspace.command("serve --data data --listen 127.0.0.1:0").env("JOURNAL_STREAM", "8:1"),
+    );
+    let password = workspace.read("data/store/first-admin");
+    assert!(!server.printed.concat().contains(password.trim()));
+    server
+        .visitor()
+        .post("/auth/token", json!({ "username": "admin", "password": password.trim() }))
+        .ok();
+}
+
+#[test]
+fn an_uploads_name_forges_no_log_line_and_a_kill_leaves_no_upload() {
+    let workspace = Workspace::embedded();
+    let mut command = workspace.command("serve --data data --listen 127.0.0.1:0");
+    let server = Server::start(command.stderr(File::create(workspace.path("log")).unwrap()));
+    let admin = server.admin(&workspace);
+    admin.upload("POST", "/admin/imports/a%0Aforged.csv", "nothing").ok();
+    admin.job_outcome();
+    let log = eventually(|| Some(workspace.read("log")).filter(|log| log.contains("forged")));
+    assert!(log.lines().all(|line| !line.starts_with("forged")), "{log}");
+
+    let rows: String = (0..20_000).map(|number| format!("f{number},Film {number}\n")).collect();
+    admin.upload("POST", "/admin/imports/films.csv", format!("id,title\n{rows}")).ok();
+    drop(server);
+    let left = || workspace.path("data/store/scratch").read_dir().unwrap().count();
+    assert_eq!(left(), 1);
+    drop(workspace.serve(""));
+    assert_eq!(left(), 0);
 }

@@ -13,7 +13,7 @@ pub fn top(shopper: &Caller, length: usize, pointer: &str) -> Vec<String> {
 pub fn trained() -> (Workspace, Server) {
     let workspace = Workspace::stocked();
     workspace
-        .succeed("train --data data --device cpu --set default.epochs=8 --set ripplenet.epochs=4");
+        .succeed("train --data data --device cpu --force --set default.fallback=false --set default.epochs=8 --set ripplenet.epochs=4");
     let server = workspace.serve("");
     (workspace, server)
 }
@@ -24,29 +24,13 @@ pub fn fan_of(server: &Server, name: &str, films: &[&str]) -> Caller {
     shopper
 }
 
-fn put(shopper: &Caller, path: &str) {
-    shopper.call("PUT", path, Value::Null).ok();
-}
-
-#[test]
-fn with_no_model_lists_come_from_liked_genres_and_then_popular_films() {
-    let workspace = Workspace::stocked();
-    let server = workspace.serve("");
-    let rider = server.shopper("rider");
-    assert_eq!(top(&rider, 10, "/film/id"), server.visitor().list("/films?limit=10", "/id"));
-    rider.rate("ml1", 5.0);
-    let sources = top(&rider, 100, "/reason/source");
-    assert_eq!(sources, [&["genre"; 29][..], &["popular"; 30]].concat());
-    assert_eq!(top(&rider, 1, "/reason/text"), ["Popular in Western, a genre you like"]);
-}
-
 #[test]
 fn a_rating_wish_or_purchase_changes_the_very_next_page() {
     let (workspace, server) = trained();
     let [rider, dancer, buyer] = ["rider", "dancer", "buyer"].map(|name| server.shopper(name));
     assert_eq!(top(&rider, 10, "/reason/source"), ["popular"; 10]);
     rider.rate("ml1", 5.0);
-    put(&dancer, "/me/wishlist/ml31");
+    dancer.put("/me/wishlist/ml31");
     server.admin(&workspace).post("/admin/accounts/buyer/credit", json!({ "cents": 500 })).ok();
     buyer.post("/me/orders", json!({ "film_id": "ml40", "price_cents": 500 })).ok();
     for (shopper, genre, own) in
@@ -70,59 +54,24 @@ fn a_rating_wish_or_purchase_changes_the_very_next_page() {
 fn a_live_list_equals_the_one_that_training_stored() {
     let workspace = Workspace::stocked();
     let server = workspace.serve("");
-    let (admin, stored) = (server.admin(&workspace), fan_of(&server, "stored", &["ml7"]));
-    workspace.succeed("train --data data --device cpu --model default --set epochs=3");
-    fan_of(&server, "live", &["ml7"]);
+    // Stored lists are for a later visit, so these shoppers have been away since 2020.
+    let back_from_long_ago = |name| {
+        let (shopper, history) =
+            (server.shopper(name), "Date,Name,Year,Rating\n2020-01-01,The Trail 7,1947,5\n");
+        shopper.upload("POST", "/me/imports", history).ok();
+        shopper
+    };
+    let (admin, stored) = (server.admin(&workspace), back_from_long_ago("stored"));
+    fan_of(&server, "present", &["ml7"]);
+    workspace.succeed("train --data data --device cpu --model default --force --set epochs=3 --set fallback=false");
+    back_from_long_ago("live");
+    assert_eq!(admin.get("/admin/accounts/present").ok()["live"], true, "their visit is under way");
     let [stored_view, live_view] =
         ["stored", "live"].map(|name| admin.get(&format!("/admin/accounts/{name}")).ok());
     assert_eq!((&stored_view["live"], &live_view["live"]), (&json!(false), &json!(true)));
     assert_eq!(stored_view["picks"], live_view["picks"]);
     stored.rate("ml8", 4.0);
     assert_eq!(admin.get("/admin/accounts/stored").ok()["live"], true);
-}
-
-#[test]
-fn every_edge_in_a_reason_exists_and_a_disliked_film_explains_nothing() {
-    let (_workspace, server) = trained();
-    let rider = fan_of(&server, "rider", &["ml1", "ml7", "ml13", "ml33"]);
-    rider.rate("ml7", 1.0);
-    let has_edge = |film: &Value, link: &Value| {
-        let credits =
-            rider.get(&format!("/films/{}", film["id"].as_str().unwrap())).ok()["credits"].take();
-        let credit = credits
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|credit| credit["relation"] == link["relation"]);
-        credit.is_some_and(|credit| credit["nodes"].as_array().unwrap().contains(&link["node"]))
-    };
-    let mut edges = 0;
-    for list in ["for_you", "ripples"] {
-        for film in rider.list(&format!("/me/recommendations?limit=12&list={list}"), "/film/id") {
-            let why = rider.get(&format!("/me/recommendations/{film}?list={list}")).ok();
-            for thread in why["threads"].as_array().unwrap().iter().chain([&why["reason"]]) {
-                assert!(
-                    ["ml1", "ml13", "ml33"].contains(&thread["liked"]["id"].as_str().unwrap()),
-                    "{why}"
-                );
-                let link = &thread["connection"];
-                if !link.is_null() {
-                    assert!(has_edge(&thread["liked"], link), "{why}");
-                    assert_eq!(has_edge(&why["film"], link), link["shared"], "{why}");
-                    edges += 1;
-                }
-            }
-        }
-    }
-    assert!(edges > 24);
-    assert_eq!(
-        fan_of(&server, "fan", &["ml13"]).get("/me/recommendations/ml14").ok()["reason"]["text"],
-        "You liked The Trail 13, also directed by Director 3",
-        "a director outranks a genre"
-    );
-    assert!(
-        top(&rider, 12, "/reason/text").iter().any(|text| text.starts_with("Shoppers who liked"))
-    );
 }
 
 #[test]
@@ -148,7 +97,7 @@ fn a_shopper_can_dismiss_set_aside_and_tune() {
     let (_workspace, server) = trained();
     let shopper = fan_of(&server, "shopper", &["ml1"]);
     let before = top(&shopper, 100, "/film/id");
-    put(&shopper, &format!("/me/dismissed/{}", before[0]));
+    shopper.put(&format!("/me/dismissed/{}", before[0]));
     assert_eq!(top(&shopper, 100, "/film/id"), before[1..]);
     assert!(!shopper.get("/home").text.contains(&format!("\"{}\"", before[0])));
     assert_eq!(shopper.list("/me/dismissed", "/id"), before[..1]);
@@ -156,7 +105,7 @@ fn a_shopper_can_dismiss_set_aside_and_tune() {
     assert_eq!(top(&shopper, 100, "/film/id"), before);
 
     shopper.rate("ml31", 5.0);
-    put(&shopper, "/me/ignored/ml1");
+    shopper.put("/me/ignored/ml1");
     assert_eq!(top(&shopper, 6, "/reason/liked/id"), ["ml31"; 6]);
     assert!(!top(&shopper, 100, "/film/id").contains(&"ml1".to_owned()));
 

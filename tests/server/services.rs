@@ -213,7 +213,11 @@ fn two_commands_give_an_illustrated_catalogue() {
         (record.queries.len(), record.movies_asked.len())
     };
     let before = asked();
-    assert_eq!(workspace.succeed(&enrich(KEY)).matches("has all of this already").count(), 2);
+    let again = workspace.succeed(&enrich(KEY));
+    assert!(
+        again.contains("has all of this already") && again.contains("Kept as admins set them"),
+        "{again}"
+    );
     assert_eq!(
         (asked(), &admin.get("/admin/films/ml1").ok()["has_poster"]),
         (before, &json!(false))

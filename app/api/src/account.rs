@@ -28,6 +28,33 @@ crate::wire! {
         pub password: String,
     }
 
+    pub struct SignIn {
+        pub username: String,
+        pub password: String,
+        /// From an authenticator app, for an account that has set one up.
+        pub code: Option<String>,
+    }
+
+    /// Whether signing in takes a one-time code.
+    pub struct TotpState {
+        pub enabled: bool,
+    }
+
+    /// For an authenticator app: to type, to open, or to scan.
+    pub struct TotpSetup {
+        pub secret: String,
+        pub uri: String,
+        pub qr_svg: String,
+    }
+
+    pub struct TotpCode {
+        pub code: String,
+    }
+
+    pub struct PasswordProof {
+        pub password: String,
+    }
+
     pub struct Tokens {
         pub access_token: String,
         pub refresh_token: String,
@@ -80,6 +107,13 @@ crate::wire! {
         pub ledger: Vec<LedgerEntry>,
         pub imports: Vec<PastImport>,
         pub recommended: Vec<Film>,
+    }
+}
+
+impl Account {
+    /// What names it in an admin's call. A name with a dot may be both a shopper's and an imported rater's.
+    pub fn handle(&self) -> String {
+        if self.username.contains('.') { format!("id:{}", self.id) } else { self.username.clone() }
     }
 }
 

@@ -29,7 +29,7 @@ impl Client {
         self.get("/session".into()).await
     }
 
-    pub async fn sign_in(&self, credentials: &Credentials) -> Answer<Account> {
+    pub async fn sign_in(&self, credentials: &SignIn) -> Answer<Account> {
         self.call(Method::POST, "/session".into(), Some(credentials)).await
     }
 
@@ -51,6 +51,22 @@ impl Client {
 
     pub async fn delete_account(&self, deletion: &AccountDeletion) -> Answer<()> {
         self.call(Method::DELETE, "/me".into(), Some(deletion)).await
+    }
+
+    pub async fn totp(&self) -> Answer<TotpState> {
+        self.get("/me/totp".into()).await
+    }
+
+    pub async fn begin_totp(&self, proof: &PasswordProof) -> Answer<TotpSetup> {
+        self.call(Method::POST, "/me/totp".into(), Some(proof)).await
+    }
+
+    pub async fn enable_totp(&self, code: &TotpCode) -> Answer<()> {
+        self.call(Method::PUT, "/me/totp".into(), Some(code)).await
+    }
+
+    pub async fn disable_totp(&self, proof: &PasswordProof) -> Answer<()> {
+        self.call(Method::DELETE, "/me/totp".into(), Some(proof)).await
     }
 
     pub async fn home(&self) -> Answer<Home> {

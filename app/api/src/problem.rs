@@ -14,6 +14,8 @@ crate::wire! {
         SignInNeeded,
         WrongCredentials,
         WrongPassword,
+        CodeNeeded,
+        WrongCode,
         AdminOnly,
         PasswordChangeNeeded,
         CrossSite,
@@ -24,12 +26,14 @@ crate::wire! {
         PriceChanged,
         LastAdmin,
         Withdrawn,
+        FilmOwned,
         Conflict,
         BadQuery,
         ReadOnly,
         QueryStopped,
         NotEnoughCredit,
         TooLarge,
+        TooSlow,
         NotJson,
         TooManyRequests,
         Unavailable,
@@ -59,8 +63,11 @@ impl Code {
             | Self::WeakPassword
             | Self::BadQuery
             | Self::QueryStopped => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::SignInNeeded | Self::WrongCredentials => StatusCode::UNAUTHORIZED,
+            Self::SignInNeeded | Self::WrongCredentials | Self::CodeNeeded => {
+                StatusCode::UNAUTHORIZED
+            }
             Self::WrongPassword
+            | Self::WrongCode
             | Self::AdminOnly
             | Self::PasswordChangeNeeded
             | Self::ReadOnly
@@ -71,9 +78,11 @@ impl Code {
             | Self::PriceChanged
             | Self::LastAdmin
             | Self::Withdrawn
+            | Self::FilmOwned
             | Self::Conflict => StatusCode::CONFLICT,
             Self::NotEnoughCredit => StatusCode::PAYMENT_REQUIRED,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::TooSlow => StatusCode::REQUEST_TIMEOUT,
             Self::NotJson => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Self::TooManyRequests => StatusCode::TOO_MANY_REQUESTS,
             Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

@@ -49,6 +49,8 @@ crate::wire! {
     pub enum LedgerKind {
         Welcome,
         Grant,
+        /// An admin took credit back.
+        Deduction,
         GiftCode,
         Purchase,
     }
@@ -56,7 +58,7 @@ crate::wire! {
     /// An account's entries add up to its credit.
     pub struct LedgerEntry {
         pub kind: LedgerKind,
-        /// Negative for a purchase.
+        /// Negative for a purchase or a deduction.
         pub cents: Cents,
         /// The film's title, for a purchase.
         pub title: Option<String>,

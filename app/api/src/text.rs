@@ -11,9 +11,14 @@ pub fn web_address(text: &str) -> Result<String, &'static str> {
     if text.len() > LONGEST_ADDRESS {
         return Err("must be at most 2,000 characters");
     }
-    let is_web =
-        ["https://", "http://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
-    if is_web { Ok(text.to_owned()) } else { Err("must start with https:// or http://") }
+    let (scheme, rest) = text.split_once("://").unwrap_or_default();
+    if !["https", "http"].contains(&&*scheme.to_lowercase()) {
+        return Err("must start with https:// or http://");
+    }
+    let host = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let is_host = host.starts_with(|c: char| c.is_alphanumeric() || c == '[')
+        && !host.contains(char::is_whitespace);
+    if is_host { Ok(text.to_owned()) } else { Err("must name a site, as in https://example.com") }
 }
 
 /// Relations and kinds of node are the names of tables, so they are plain words.
@@ -38,4 +43,21 @@ pub fn spreadsheet_plain(cell: &str) -> &str {
 /// Apostrophes before it count too, so that the two functions are exact inverses.
 fn is_formula_like(cell: &str) -> bool {
     cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_needs_a_web_scheme_and_a_site() {
+        for bad in
+            ["http://", "https:///film", "https:// example.com", "javascript:alert(1)//https://a"]
+        {
+            assert!(web_address(bad).is_err(), "{bad}");
+        }
+        for good in ["HTTPS://example.com/a b?c", "http://[::1]:80", "https://例子.中国"] {
+            assert_eq!(web_address(good).as_deref(), Ok(good));
+        }
+    }
 }

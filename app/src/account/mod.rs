@@ -1,5 +1,6 @@
 //! The account page: credit, password, data, and leaving.
 
+mod codes;
 mod signing_in;
 
 use leptos::{prelude::*, task::spawn_local};
@@ -7,8 +8,8 @@ use reelgraph_api::{
     AccountDeletion, GiftCode, LedgerEntry, LedgerKind, PREFIX, Page, PasswordChange,
 };
 
-use self::signing_in::strength_hint;
 pub use self::signing_in::{RegisterPage, SignInPage};
+use self::{codes::CodesPanel, signing_in::strength_hint};
 use crate::{
     language::{fill, texts},
     loading::{fetch, loaded, use_page},
@@ -50,6 +51,7 @@ pub fn AccountPage() -> impl IntoView {
             false => view! {
                 <CreditPanel />
                 <PasswordPanel username=username.clone() first=false />
+                {untrack(|| visit.is_admin()).then(|| view! { <CodesPanel /> })}
                 <DataPanels />
             }
             .into_any(),
@@ -86,6 +88,7 @@ fn CreditPanel() -> impl IntoView {
         let what = match entry.kind {
             LedgerKind::Welcome => t.welcome_credit.to_owned(),
             LedgerKind::Grant => t.granted_credit.to_owned(),
+            LedgerKind::Deduction => t.deducted_credit.to_owned(),
             LedgerKind::GiftCode => t.gift_code.to_owned(),
             LedgerKind::Purchase => entry.title.unwrap_or_default(),
         };

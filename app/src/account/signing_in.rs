@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
-use reelgraph_api::{Credentials, PasswordStrength, check_username};
+use reelgraph_api::{Code, Credentials, PasswordStrength, SignIn, check_username};
 
 use crate::{
     language::texts,
@@ -27,8 +27,17 @@ fn credentials(fields: &Submitted) -> Credentials {
 #[component]
 pub fn SignInPage() -> impl IntoView {
     let (t, visit) = (texts(), Visit::get());
+    let needs_code = RwSignal::new(false);
     let sign_in = move |fields: Submitted| async move {
-        visit.account.set(Some(visit.client().sign_in(&credentials(&fields)).await?));
+        let Credentials { username, password } = credentials(&fields);
+        let answer = visit
+            .client()
+            .sign_in(&SignIn { username, password, code: Some(fields.get("code")) })
+            .await;
+        if answer.as_ref().is_err_and(|problem| problem.code == Code::CodeNeeded) {
+            needs_code.try_set(true);
+        }
+        visit.account.set(Some(answer?));
         Ok(None)
     };
     view! {
@@ -36,6 +45,9 @@ pub fn SignInPage() -> impl IntoView {
             <Form button=t.sign_in send=sign_in>
                 <Field name="username" label=t.username purpose="username" />
                 <Field name="password" label=t.password purpose="current-password" />
+                <Show when=move || needs_code.get()>
+                    <Field name="code" label=t.one_time_code purpose="one-time-code" />
+                </Show>
             </Form>
         </Gate>
     }
@@ -50,7 +62,8 @@ pub fn RegisterPage() -> impl IntoView {
     let register = move |fields: Submitted| async move {
         let (client, credentials) = (visit.client(), credentials(&fields));
         client.register(&credentials).await?;
-        visit.account.set(Some(client.sign_in(&credentials).await?));
+        let Credentials { username, password } = credentials;
+        visit.account.set(Some(client.sign_in(&SignIn { username, password, code: None }).await?));
         Ok(None)
     };
     view! {

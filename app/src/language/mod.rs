@@ -97,9 +97,19 @@ impl Texts {
         };
         let did = fill(did, &[&liked.title]);
         let Some(link) = &reason.connection else {
-            return fill(if reason.source == Source::Shoppers { translated.shoppers } else { translated.because }, &[&did]);
+            return fill(
+                if reason.source == Source::Shoppers {
+                    translated.shoppers
+                } else {
+                    translated.because
+                },
+                &[&did],
+            );
         };
-        let shared = fill(translated.connection, &[&did, &self.term(&link.relation), &self.term(&link.node.name)]);
+        let shared = fill(
+            translated.connection,
+            &[&did, &self.term(&link.relation), &self.term(&link.node.name)],
+        );
         if reason.source == Source::New { fill(translated.new, &[&shared]) } else { shared }
     }
 
@@ -110,6 +120,9 @@ impl Texts {
             Code::SignInNeeded => self.signed_out,
             Code::WrongCredentials => self.wrong_credentials,
             Code::WrongPassword => self.wrong_password,
+            Code::CodeNeeded => self.code_needed,
+            Code::WrongCode => self.wrong_code,
+            Code::FilmOwned => self.film_owned,
             Code::AdminOnly => self.admins_only_text,
             Code::PasswordChangeNeeded => self.must_choose_password,
             Code::NotFound if problem.field.as_deref() == Some("username") => self.no_such_account,
@@ -121,7 +134,7 @@ impl Texts {
             Code::LastAdmin => self.last_admin,
             Code::NotEnoughCredit => self.not_enough_credit,
             Code::TooManyRequests => self.too_many_tries,
-            Code::Unavailable => self.unreachable,
+            Code::Unavailable | Code::TooSlow => self.unreachable,
             Code::DiskFull => self.disk_full,
             Code::Internal => self.server_fault,
             Code::Malformed

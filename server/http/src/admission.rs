@@ -1,19 +1,28 @@
 //! Lets a request in or sheds it, gives it an id, and counts and logs how it went.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    net::SocketAddr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use axum::{
-    extract::{MatchedPath, Request, State},
+    extract::{ConnectInfo, MatchedPath, Request, State},
     http::{HeaderName, HeaderValue},
     middleware::Next,
     response::{IntoResponse, Response},
 };
 use reelgraph_api::{Code, Problem};
 use reelgraph_shop::Shop;
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::timeout};
 use tracing::Instrument;
 
-use crate::{Metrics, failure::Failure};
+use crate::{
+    Metrics, Proxies,
+    bodies::with_opening,
+    clients::Shares,
+    failure::{Failure, Reply},
+};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// It says that the process runs, whatever state it is in.
@@ -21,15 +30,34 @@ pub const LIVENESS: &str = "/livez";
 
 pub const READINESS: [&str; 2] = ["/healthz", "/readyz"];
 
+/// One address has one in this many of the places, and waits this long for one of its own.
+const SHARE: usize = 4;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
 pub struct Admission {
     shop: Shop,
     metrics: Arc<Metrics>,
     places: Semaphore,
+    shares: Shares,
+    proxies: Proxies,
 }
 
 impl Admission {
-    pub fn new(shop: Shop, metrics: Arc<Metrics>, most_requests: usize) -> Self {
-        Self { shop, metrics, places: Semaphore::new(most_requests) }
+    pub fn new(shop: Shop, metrics: Arc<Metrics>, most_requests: usize, proxies: Proxies) -> Self {
+        let (places, shares) =
+            (Semaphore::new(most_requests), Shares::of(most_requests.div_ceil(SHARE)));
+        Self { shop, metrics, places, shares, proxies }
+    }
+
+    async fn in_place(&self, peer: SocketAddr, request: Request, next: Next) -> Reply<Response> {
+        let client = self.proxies.client(peer.ip(), request.headers());
+        let (mut request, share) = (with_opening(request).await?, self.shares.get(client));
+        request.extensions_mut().insert(client);
+        let busy = || Problem::new(Code::Unavailable, "the store is too busy; try again shortly");
+        let _own = timeout(LONGEST_WAIT, share.acquire()).await.map_err(|_| busy())?;
+        let _place = self.places.try_acquire().map_err(|_| busy())?;
+        let _counted = self.metrics.under_way();
+        Ok(next.run(request).await)
     }
 }
 
@@ -47,6 +75,7 @@ fn request_id(request: &Request) -> HeaderValue {
 
 pub async fn admit(
     State(admission): State<Arc<Admission>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -55,19 +84,14 @@ pub async fn admit(
     let matched = request.extensions().get::<MatchedPath>().cloned();
     let route = matched.as_ref().map_or("page", MatchedPath::as_str);
     let span = tracing::info_span!("request", id = id.to_str().unwrap_or_default());
-    let refusal = |detail| Failure::from(Problem::new(Code::Unavailable, detail)).into_response();
-    let mut response = match admission.places.try_acquire() {
-        _ if route == LIVENESS => next.run(request).await,
-        _ if !admission.shop.is_ready() => {
-            refusal("the store cannot reach its database; try again shortly")
-        }
+    let mut response = if route != LIVENESS && !admission.shop.is_ready() {
+        let detail = "the store cannot reach its database; try again shortly";
+        Failure::from(Problem::new(Code::Unavailable, detail)).into_response()
+    } else if route == LIVENESS || READINESS.contains(&route) {
         // A balancer that took a busy node for a dead one would overload the rest.
-        _ if READINESS.contains(&route) => next.run(request).await,
-        Err(_) => refusal("the store is too busy; try again shortly"),
-        Ok(_place) => {
-            let _counted = admission.metrics.under_way();
-            next.run(request).instrument(span.clone()).await
-        }
+        next.run(request).await
+    } else {
+        admission.in_place(peer, request, next).instrument(span.clone()).await.into_response()
     };
     let (status, took) = (response.status(), started.elapsed());
     admission.metrics.note(&method, route, status, took);

@@ -38,7 +38,10 @@ impl FromRequestParts<ApiState> for Shopper {
 
     async fn from_request_parts(parts: &mut Parts, state: &ApiState) -> Result<Self, Failure> {
         let Anyone(caller) = Anyone::from_request_parts(parts, state).await?;
-        Ok(Self(caller.ok_or_else(|| Problem::new(Code::SignInNeeded, "sign in first"))?))
+        let caller = caller.ok_or_else(|| Problem::new(Code::SignInNeeded, "sign in first"))?;
+        // For an upload, which checks them again once it has arrived.
+        parts.extensions.insert(caller.clone());
+        Ok(Self(caller))
     }
 }
 

@@ -11,12 +11,13 @@ use axum::{
 };
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use reelgraph_api::Tokens;
-use reelgraph_shop::{REFRESH_TOKEN_SECONDS, Shop};
+use reelgraph_shop::{DEVICE_TOKEN_SECONDS, REFRESH_TOKEN_SECONDS, Shop};
 
 use crate::failure::Reply;
 
 const ACCESS: &str = "reelgraph_access";
 const REFRESH: &str = "reelgraph_refresh";
+pub const DEVICE: &str = "reelgraph_device";
 
 /// Anyone may claim this, as it only makes their own cookies stricter.
 pub fn came_over_https(request: &HeaderMap) -> bool {
@@ -25,7 +26,6 @@ pub fn came_over_https(request: &HeaderMap) -> bool {
 
 /// The cookies that store `tokens`, or with `None` remove them.
 pub fn holding(tokens: Option<Tokens>, request: &HeaderMap) -> CookieJar {
-    let secure = came_over_https(request);
     let cookies = match tokens {
         Some(tokens) => [
             (ACCESS, tokens.access_token, tokens.expires_in),
@@ -34,13 +34,18 @@ pub fn holding(tokens: Option<Tokens>, request: &HeaderMap) -> CookieJar {
         None => [(ACCESS, String::new(), 0), (REFRESH, String::new(), 0)],
     };
     cookies.into_iter().fold(CookieJar::new(), |jar, (name, value, seconds)| {
-        let cookie = Cookie::build((name, value))
-            .path("/")
-            .http_only(true)
-            .same_site(SameSite::Lax)
-            .secure(secure);
-        jar.add(cookie.max_age(time::Duration::seconds(seconds)))
+        jar.add(cookie(name, value, seconds, request))
     })
+}
+
+/// It outlasts signing out.
+pub fn device(token: String, request: &HeaderMap) -> Cookie<'static> {
+    cookie(DEVICE, token, DEVICE_TOKEN_SECONDS, request)
+}
+
+fn cookie(name: &'static str, value: String, seconds: i64, request: &HeaderMap) -> Cookie<'static> {
+    let cookie = Cookie::build((name, value)).path("/").http_only(true).same_site(SameSite::Lax);
+    cookie.secure(came_over_https(request)).max_age(time::Duration::seconds(seconds)).build()
 }
 
 /// Turns cookies into the `Authorization` header that everything further in reads, and renews
@@ -58,8 +63,8 @@ pub async fn sign_in(
             .map(|cookie| cookie.value().to_owned())
             .filter(|token| shop.has_time_left(token));
         if let (None, Some(refresh)) = (&token, jar.get(REFRESH)) {
-            let tokens = shop.refresh(refresh.value()).await?;
-            token = tokens.as_ref().map(|tokens| tokens.access_token.clone());
+            let (tokens, meanwhile) = shop.refresh(refresh.value()).await?.unzip();
+            token = meanwhile;
             renewed = Some(holding(tokens, request.headers()));
         }
         if let Some(header) =

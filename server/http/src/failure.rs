@@ -55,9 +55,15 @@ impl IntoResponse for Failure {
                 .headers_mut()
                 .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
-        if status == StatusCode::SERVICE_UNAVAILABLE {
-            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
-        }
+        let wait = match status {
+            StatusCode::SERVICE_UNAVAILABLE => Some(1),
+            // An address's own limit puts its exact wait in place of this.
+            StatusCode::TOO_MANY_REQUESTS => Some(reelgraph_shop::SECONDS_BETWEEN_GUESSES),
+            _ => None,
+        };
+        response
+            .headers_mut()
+            .extend(wait.map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds))));
         response
     }
 }

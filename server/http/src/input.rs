@@ -2,16 +2,18 @@
 
 use axum::{
     body::Bytes,
-    extract::{self, DefaultBodyLimit, FromRequest, FromRequestParts, Request},
-    http::{StatusCode, header::CONTENT_TYPE, request::Parts},
+    extract::{self, FromRequest, FromRequestParts, Request},
+    http::{header::CONTENT_TYPE, request::Parts},
 };
 use reelgraph_api::{Code, Problem};
+use reelgraph_shop::SignedIn;
 use serde::de::DeserializeOwned;
-use tower_http::timeout::TimeoutBody;
 
-use crate::failure::Failure;
-
-const LONGEST_STALL: std::time::Duration = std::time::Duration::from_secs(20);
+use crate::{
+    ApiState,
+    bodies::{self, LARGEST_JSON},
+    failure::Failure,
+};
 
 /// A JSON body.
 pub struct Body<T>(pub T);
@@ -34,7 +36,7 @@ fn invalid(error: serde_path_to_error::Error<impl std::fmt::Display>) -> Problem
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Failure;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+    async fn from_request(request: Request, _: &S) -> Result<Self, Failure> {
         let media_type = request
             .headers()
             .get(CONTENT_TYPE)
@@ -44,7 +46,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
         {
             return Err(Problem::new(Code::NotJson, "Content-Type must be application/json").into());
         }
-        let bytes = whole_body(request, state, "must be at most 256 KB").await?;
+        let bytes = whole_body(request, LARGEST_JSON, "must be at most 256 KB").await?;
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| {
             Problem::in_field(Code::Malformed, "body", format!("is not JSON: {error}"))
         })?;
@@ -52,26 +54,25 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     }
 }
 
-impl<const MEGABYTES: usize, S: Send + Sync> FromRequest<S> for Upload<MEGABYTES> {
+impl<const MEGABYTES: usize> FromRequest<ApiState> for Upload<MEGABYTES> {
     type Rejection = Failure;
 
-    async fn from_request(mut request: Request, state: &S) -> Result<Self, Failure> {
-        DefaultBodyLimit::max((MEGABYTES << 20) - 1).apply(&mut request);
-        Ok(Self(whole_body(request, state, &format!("must be under {MEGABYTES} MB")).await?))
+    async fn from_request(request: Request, state: &ApiState) -> Result<Self, Failure> {
+        let caller =
+            request.extensions().get::<SignedIn>().cloned().ok_or_else(Failure::internal)?;
+        let file =
+            whole_body(request, (MEGABYTES << 20) - 1, &format!("must be under {MEGABYTES} MB"))
+                .await?;
+        state.shop.confirm_rights(&caller).await?;
+        Ok(Self(file))
     }
 }
 
-async fn whole_body(
-    request: Request,
-    state: &(impl Send + Sync),
-    limit: &str,
-) -> Result<Bytes, Problem> {
-    // A client that stalls would keep its place among the requests that are under way.
-    let request = request.map(|body| axum::body::Body::new(TimeoutBody::new(LONGEST_STALL, body)));
-    Bytes::from_request(request, state).await.map_err(|rejection| match rejection.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Problem::in_field(Code::TooLarge, "body", limit),
-        _ => Problem::new(Code::Malformed, rejection.body_text()),
-    })
+async fn whole_body(request: Request, most: usize, limit: &str) -> Result<Bytes, Problem> {
+    match bodies::read(request.into_body(), most).await? {
+        (bytes, None) => Ok(bytes),
+        (_, Some(_)) => Err(Problem::in_field(Code::TooLarge, "body", limit)),
+    }
 }
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {

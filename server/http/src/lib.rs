@@ -1,9 +1,12 @@
 //! The axum routes of the API. They translate between HTTP and the shop, and decide nothing else.
 
 mod admission;
+mod bodies;
 mod caller;
+mod clients;
 mod cookies;
 mod failure;
+mod idempotency;
 mod input;
 mod limits;
 mod metrics;
@@ -11,11 +14,11 @@ mod openapi;
 mod protection;
 mod routes;
 
-use std::{net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
-    extract::{DefaultBodyLimit, FromRef},
+    extract::{FromRef, State},
     middleware,
     routing::get,
 };
@@ -23,12 +26,13 @@ use reelgraph_api::{Code, PREFIX, Problem};
 use reelgraph_shop::Shop;
 
 pub use self::{
-    admission::Admission, cookies::came_over_https, metrics::Metrics, protection::protect,
+    admission::Admission,
+    clients::{Proxies, subscriber},
+    cookies::came_over_https,
+    metrics::Metrics,
+    protection::protect,
 };
 use self::{failure::Failure, limits::Limits};
-
-/// For JSON. A film with the longest summary and a thousand credits fits.
-const LARGEST_BODY: usize = 256 << 10;
 
 #[derive(Clone, FromRef)]
 struct ApiState {
@@ -36,18 +40,20 @@ struct ApiState {
     limits: Arc<Limits>,
 }
 
-/// Everything under `/api`, and the health checks. Only `trusted_proxies` may name a client's address.
-pub fn api(shop: Shop, trusted_proxies: Vec<IpAddr>) -> Router {
+/// Everything under `/api`, and the health checks.
+pub fn api(shop: Shop) -> Router {
+    let state = ApiState { shop: shop.clone(), limits: Arc::default() };
     // Pictures are cached for everyone, so their replies must never carry a renewed cookie.
-    let renewing =
-        routes::personal().layer(middleware::from_fn_with_state(shop.clone(), cookies::sign_in));
+    let renewing = (routes::personal()
+        .layer(middleware::from_fn_with_state(state.clone(), idempotency::once)))
+    .layer(middleware::from_fn_with_state(shop, cookies::sign_in));
     let (routes, document) = openapi::describe(renewing.merge(routes::pictures()));
     let refuse =
         |code, detail: &'static str| async move || Failure::from(Problem::new(code, detail));
     let api = routes
         .route(&format!("{PREFIX}/openapi.json"), get(Json(document)))
         .route(admission::READINESS[0], get("ok"))
-        .route(admission::READINESS[1], get("ok"))
+        .route(admission::READINESS[1], get(readiness))
         .route(admission::LIVENESS, get("ok"))
         .method_not_allowed_fallback(refuse(
             Code::MethodNotAllowed,
@@ -57,8 +63,14 @@ pub fn api(shop: Shop, trusted_proxies: Vec<IpAddr>) -> Router {
             "/api/{*unknown}",
             axum::routing::any(refuse(Code::NotFound, "the API has no such path")),
         );
-    let limits = Arc::new(Limits::new(trusted_proxies));
-    api.layer(DefaultBodyLimit::max(LARGEST_BODY)).with_state(ApiState { shop, limits })
+    api.with_state(state)
+}
+
+async fn readiness(State(shop): State<Shop>) -> Result<&'static str, Failure> {
+    match shop.takes_writes().await {
+        true => Ok("ok"),
+        false => Err(Problem::new(Code::Unavailable, "the store cannot save anything").into()),
+    }
 }
 
 /// Gives page requests an `Authorization` header from their cookies, renewed once, before rendering.

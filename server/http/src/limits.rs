@@ -1,22 +1,37 @@
 //! Rate limits on the calls that someone could use to guess or to flood.
 
 use std::{
-    net::{IpAddr, Ipv6Addr, SocketAddr},
+    net::IpAddr,
     num::NonZeroU32,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::Duration,
 };
 
 use axum::{
-    extract::{ConnectInfo, FromRequestParts},
-    http::{header::RETRY_AFTER, request::Parts},
+    body::Bytes,
+    extract::FromRequestParts,
+    http::{
+        header::{CONTENT_TYPE, RETRY_AFTER},
+        request::Parts,
+    },
     response::{IntoResponse, Response},
 };
 use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
 use reelgraph_api::{Code, Problem};
-use tokio::sync::{Semaphore, SemaphorePermit};
+use serde::Serialize;
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::timeout,
+};
 
-use crate::{ApiState, failure::Failure};
+use crate::{
+    ApiState,
+    clients::{ClientAddress, Shares},
+    failure::Failure,
+};
 
 /// An extractor that spends one of the caller's turns at `ALLOWANCES[KIND]`.
 pub struct Turn<const KIND: usize>;
@@ -26,75 +41,89 @@ pub type SignUpTurn = Turn<1>;
 pub type GiftCodeTurn = Turn<2>;
 pub type NameCheckTurn = Turn<3>;
 pub type UploadTurn = Turn<4>;
+pub type KeyedTurn = Turn<5>;
 
 /// How many calls in a row, and how long until each next one.
-const ALLOWANCES: [(u32, Duration); 5] = [
+const ALLOWANCES: [(u32, Duration); 6] = [
     (30, Duration::from_secs(3)),
     (30, Duration::from_secs(30)),
     (15, Duration::from_secs(30)),
     (300, Duration::from_millis(200)),
     (200, Duration::from_secs(2)),
+    (5000, Duration::from_millis(50)),
 ];
 const CALLS_BETWEEN_SWEEPS: usize = 4096;
 
+/// Shoppers' uploads wait in memory, and so do the reports on them.
+const UPLOADS: usize = 16;
+const UPLOADS_OF_ONE_ADDRESS: usize = 2;
+
 pub struct Limits {
     limiters: [DefaultKeyedRateLimiter<IpAddr>; ALLOWANCES.len()],
-    trusted_proxies: Vec<IpAddr>,
     calls: AtomicUsize,
+    uploads: Arc<Semaphore>,
+    upload_shares: Shares,
 }
 
-impl Limits {
-    pub fn new(trusted_proxies: Vec<IpAddr>) -> Self {
+impl Default for Limits {
+    fn default() -> Self {
         let limiters = ALLOWANCES.map(|(burst, period)| {
             let quota = Quota::with_period(period)
                 .zip(NonZeroU32::new(burst))
                 .expect("allowances are positive");
             DefaultKeyedRateLimiter::keyed(quota.0.allow_burst(quota.1))
         });
-        Self { limiters, trusted_proxies, calls: AtomicUsize::new(0) }
-    }
-
-    /// Each proxy appends whom it heard from, and a client can write anything before that. So the
-    /// client is the last address that is not a trusted proxy's.
-    fn client(&self, peer: IpAddr, parts: &Parts) -> IpAddr {
-        let headers = parts.headers.get_all("x-forwarded-for").into_iter().rev();
-        let mut forwarded = headers
-            .flat_map(|header| header.as_bytes().rsplit(|&byte| byte == b','))
-            .map(|entry| {
-                let entry = str::from_utf8(entry).ok()?.trim();
-                entry
-                    .parse()
-                    .or_else(|_| entry.parse().map(|with_port: SocketAddr| with_port.ip()))
-                    .ok()
-            });
-        let mut client = peer.to_canonical();
-        while self.trusted_proxies.contains(&client)
-            && let Some(Some(earlier)) = forwarded.next()
-        {
-            client = earlier.to_canonical();
-        }
-        match client {
-            // One subscriber has a whole /64.
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            address => address,
-        }
+        let (uploads, upload_shares) =
+            (Arc::new(Semaphore::new(UPLOADS)), Shares::of(UPLOADS_OF_ONE_ADDRESS));
+        Self { limiters, calls: AtomicUsize::new(0), uploads, upload_shares }
     }
 }
 
-/// An extractor that holds one of the few places for a shopper's upload, which waits in memory.
-pub struct UploadPlace(
-    #[expect(dead_code, reason = "it is held until dropped")] SemaphorePermit<'static>,
-);
+impl FromRequestParts<ApiState> for ClientAddress {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &ApiState) -> Result<Self, Failure> {
+        parts.extensions.get().copied().ok_or_else(Failure::internal)
+    }
+}
+
+/// An extractor that holds one of the few places for a shopper's upload.
+pub struct UploadPlace {
+    _permits: [OwnedSemaphorePermit; 2],
+    reply: Vec<u8>,
+}
+
+impl UploadPlace {
+    /// The place is held until the last of the reply has been sent.
+    pub fn reply(self, report: &impl Serialize) -> Response {
+        let reply = serde_json::to_vec(report).expect("wire types serialise");
+        ([(CONTENT_TYPE, "application/json")], Bytes::from_owner(Self { reply, ..self }))
+            .into_response()
+    }
+}
+
+impl AsRef<[u8]> for UploadPlace {
+    fn as_ref(&self) -> &[u8] {
+        &self.reply
+    }
+}
 
 impl FromRequestParts<ApiState> for UploadPlace {
     type Rejection = Failure;
 
-    async fn from_request_parts(_: &mut Parts, _: &ApiState) -> Result<Self, Failure> {
-        static PLACES: Semaphore = Semaphore::const_new(16);
-        let busy = |_| {
+    async fn from_request_parts(parts: &mut Parts, state: &ApiState) -> Result<Self, Failure> {
+        let busy = || {
             Problem::new(Code::Unavailable, "too many files are being imported; try again shortly")
         };
-        Ok(Self(PLACES.try_acquire().map_err(busy)?))
+        let share =
+            state.limits.upload_shares.get(ClientAddress::from_request_parts(parts, state).await?);
+        let own = timeout(Duration::from_secs(5), share.acquire_owned())
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .ok_or_else(busy)?;
+        let place = state.limits.uploads.clone().try_acquire_owned().map_err(|_| busy())?;
+        Ok(Self { _permits: [own, place], reply: Vec::new() })
     }
 }
 
@@ -103,14 +132,14 @@ impl<const KIND: usize> FromRequestParts<ApiState> for Turn<KIND> {
 
     async fn from_request_parts(parts: &mut Parts, state: &ApiState) -> Result<Self, Response> {
         let limits = &state.limits;
-        let Some(ConnectInfo::<SocketAddr>(peer)) = parts.extensions.get() else {
-            return Err(Failure::internal().into_response());
-        };
+        let ClientAddress(client) = ClientAddress::from_request_parts(parts, state)
+            .await
+            .map_err(IntoResponse::into_response)?;
         if limits.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_SWEEPS) {
             limits.limiters.iter().for_each(DefaultKeyedRateLimiter::retain_recent);
         }
         let limiter = &limits.limiters[KIND];
-        limiter.check_key(&limits.client(peer.ip(), parts)).map(|()| Self).map_err(|refusal| {
+        limiter.check_key(&client).map(|()| Self).map_err(|refusal| {
             let seconds = refusal.wait_time_from(limiter.clock().now()).as_secs() + 1;
             let problem =
                 Problem::new(Code::TooManyRequests, format!("too many tries; wait {seconds} s"));

@@ -34,6 +34,17 @@ pub fn describe(routes: OpenApiRouter<ApiState>) -> (Router<ApiState>, openapi::
         .build();
     for (path, item) in &mut document.paths.paths {
         let needs_token = matches!(path.split('/').nth(3), Some("me" | "admin"));
+        if let Some(operation) = &mut item.post {
+            let key =
+                ParameterBuilder::new().name("Idempotency-Key").parameter_in(ParameterIn::Header);
+            let key = key.description(Some(
+                "A repeat with the same key has no effect, and gets the first reply",
+            ));
+            operation
+                .parameters
+                .get_or_insert_default()
+                .push(key.schema(Some(Object::with_type(Type::String))).build().into());
+        }
         for operation in
             [&mut item.get, &mut item.put, &mut item.post, &mut item.delete].into_iter().flatten()
         {

@@ -18,6 +18,8 @@ use crate::{
 };
 
 const MOST_ROWS: usize = 100_000;
+/// A review may run over several lines.
+const MOST_LINES: u64 = 500_000;
 const LARGEST_UNPACKED: u64 = 50 << 20;
 const KNOWN: [&str; 8] =
     ["Name", "Year", "Letterboxd URI", "Rating", "Const", "Title", "Your Rating", "You rated"];
@@ -156,6 +158,9 @@ impl History {
                 ));
             }
         };
+        if table.line_count(MOST_LINES)? > MOST_LINES {
+            return Err(Error::in_file(table.path(), "there are over 500,000 lines"));
+        }
         let mut rows = self.lines.len() + self.invalid.count;
         table.scan(|_| {
             rows += 1;

@@ -2,7 +2,10 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, codecs::jpeg::JpegEncoder};
+use image::{
+    DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, RgbaImage,
+    codecs::jpeg::JpegEncoder,
+};
 
 pub const LARGEST_BYTES: usize = 10 << 20;
 const MOST_PIXELS: u64 = 50_000_000;
@@ -21,7 +24,38 @@ fn open(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), String> {
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
         return Err("it has over 50 million pixels".to_owned());
     }
+    if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
+        return Err("it is cut short".to_owned());
+    }
     Ok((format, decoder))
+}
+
+/// The decoder fills what is missing with grey. Segments are skipped by their lengths, as one may
+/// hold a thumbnail with an end of its own.
+fn jpeg_ends(mut bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    while let [0xff, marker, high, low, ..] = *bytes
+        && marker != START_OF_SCAN
+    {
+        let length = match marker {
+            0xff => 1,
+            0xd8 => 2,
+            _ => 2 + usize::from(u16::from_be_bytes([high, low])),
+        };
+        bytes = bytes.get(length..).unwrap_or_default();
+    }
+    bytes.array_windows().rev().any(|pair| *pair == END_OF_IMAGE)
+}
+
+/// JPEG has no transparency, and what lies under a clear pixel is mostly black.
+fn on_white(image: DynamicImage) -> RgbImage {
+    if !image.has_alpha() {
+        return image.into_rgb8();
+    }
+    let mut paper = RgbaImage::from_pixel(image.width(), image.height(), [255; 4].into());
+    image::imageops::overlay(&mut paper, &image.into_rgba8(), 0, 0);
+    DynamicImage::from(paper).into_rgb8()
 }
 
 fn damaged(error: image::ImageError) -> String {
@@ -60,9 +94,27 @@ pub fn fitted(bytes: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, String
         image = image.thumbnail(width, height);
     }
     let mut jpeg = Vec::new();
-    image
-        .into_rgb8()
+    on_white(image)
         .write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY))
         .map_err(damaged)?;
     Ok(jpeg)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_clear_turns_white_and_a_jpeg_that_is_cut_off_is_refused() {
+        let mut png = Cursor::new(Vec::new());
+        RgbaImage::from_fn(64, 64, |x, y| {
+            [(x * y) as u8, 0, 0, if x < 32 { 0 } else { 255 }].into()
+        })
+        .write_to(&mut png, ImageFormat::Png)
+        .unwrap();
+        let jpeg = fitted(png.get_ref(), [64, 64]).unwrap();
+        assert_eq!(decode(&jpeg).unwrap().into_rgb8()[(0, 0)].0, [255; 3]);
+        assert_eq!(media_type(&[&jpeg[..], b"a trailer"].concat()), Ok("image/jpeg"));
+        assert_eq!(media_type(&jpeg[..jpeg.len() - 100]), Err("it is cut short".to_owned()));
+    }
 }

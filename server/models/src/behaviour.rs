@@ -80,12 +80,10 @@ fn brief(model: Model) -> &'static [(&'static str, &'static str)] {
 /// Every model, trained once with its defaults.
 static TRAINED: LazyLock<Vec<(Model, Box<dyn Scorer>)>> = LazyLock::new(|| {
     // On so few ratings the usual ridge leaves these two nothing but their biases.
-    let set = |model: Model| {
-        match model.name {
-            "funk-svd" | "fm" => &[("ridge", "1")][..],
-            "default" => &[("fallback", "false")],
-            _ => &[],
-        }
+    let set = |model: Model| match model.name {
+        "funk-svd" | "fm" => &[("ridge", "1")][..],
+        "default" => &[("fallback", "false")],
+        _ => &[],
     };
     Model::ALL.iter().map(|&model| (model, try_training(model, set(model)).unwrap())).collect()
 });
@@ -117,7 +115,8 @@ pub fn assert_each_changes_the_scores(model: &str, switches: &[(&str, &str)]) {
 fn lists_hold_unseen_candidates_best_first_and_suit_each_taste() {
     let (feedback, candidates) = (two_tastes().1, Vec::from_iter(5..ITEMS));
     for (model, scorer) in TRAINED.iter() {
-        let lists = every_list(&**scorer, &feedback, &candidates, 8, When::Later, &mut |_| {}).unwrap();
+        let lists =
+            every_list(&**scorer, &feedback, &candidates, 8, When::Later, &mut |_| {}).unwrap();
         for (user, list) in lists.iter().enumerate() {
             assert_eq!(list.len(), 8, "{model}");
             assert!(list.is_sorted_by(|a, b| a.score >= b.score), "{model}");

@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use burn::tensor::Device;
 use rand::{SeedableRng, rngs::SmallRng};
-use reelgraph_recommend::{Baseline, Calibration, Comparison, Content, Feedback, Graph, Item, Scorer, Split};
+use reelgraph_recommend::{
+    Baseline, Calibration, Comparison, Content, Feedback, Graph, Item, Scorer, Split,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -47,7 +49,9 @@ impl Knowledge {
         Self {
             graph: Arc::new(self.graph.with_only(kept, items)),
             relations: self.relations.clone(),
-            summaries: of_kept().map(|item| self.summaries.get(item).cloned().unwrap_or_default()).collect(),
+            summaries: of_kept()
+                .map(|item| self.summaries.get(item).cloned().unwrap_or_default())
+                .collect(),
             posters: of_kept().map(|item| self.posters.get(item).cloned().flatten()).collect(),
             friends: Vec::new(),
         }
@@ -168,7 +172,12 @@ impl Run<'_> {
 
     /// The same run, for a part whose epochs are not worth reporting.
     pub fn quiet(&self) -> Run<'_> {
-        Run { progress: &|_| {}, device: self.device.clone(), content: self.content.clone(), ..*self }
+        Run {
+            progress: &|_| {},
+            device: self.device.clone(),
+            content: self.content.clone(),
+            ..*self
+        }
     }
 
     /// Measures `model`, and then lets `close` make the final one from all of the feedback.
@@ -179,7 +188,11 @@ impl Run<'_> {
         close: impl FnOnce(M, &Feedback) -> Result<M, Error>,
     ) -> Result<Trained, Error> {
         let ranking = match self.plan.measure_ranking {
-            true => split.compare(&model, &Popularity::of(split.training()), &self.baseline(split.training()))?,
+            true => split.compare(
+                &model,
+                &Popularity::of(split.training()),
+                &self.baseline(split.training()),
+            )?,
             false => None,
         };
         let assessment = Assessment { calibration: split.calibrate(&model)?, ranking };

@@ -28,13 +28,15 @@ pub struct Baseline {
 impl Baseline {
     /// `likes` has each item's number of them.
     pub fn new(content: Arc<Content>, likes: &[u32]) -> Self {
-        let popularity: Vec<_> = likes.iter().map(|&likes| likes as f32 + PRIOR_POPULARITY).collect();
+        let popularity: Vec<_> =
+            likes.iter().map(|&likes| likes as f32 + PRIOR_POPULARITY).collect();
         let total: f32 = popularity.iter().sum();
         let shares: Vec<_> = (0..).zip(popularity.iter().map(|likes| likes / total)).collect();
         let others_only = |(&(_, share), features): (&(Item, f32), &[(u32, f32)])| {
             LEAST_SIMILARITY - share * features.iter().map(|cell| cell.1 * cell.1).sum::<f32>()
         };
-        let mut usual: Vec<_> = shares.iter().zip(content.features().rows()).map(others_only).collect();
+        let mut usual: Vec<_> =
+            shares.iter().zip(content.features().rows()).map(others_only).collect();
         content.add(&shares, &mut usual);
         Self { content, popularity, usual }
     }
@@ -47,7 +49,8 @@ impl Baseline {
     pub fn scores(&self, similarities: &[f32], likes: usize) -> impl Iterator<Item = f32> {
         let (likes, known) = (likes as f32, self.popularity.iter().zip(&self.usual));
         similarities.iter().zip(known).map(move |(sum, (popularity, usual))| {
-            let lift = ((sum + likes * LEAST_SIMILARITY) / usual + PRIOR_LIKES) / (likes + PRIOR_LIKES);
+            let lift =
+                ((sum + likes * LEAST_SIMILARITY) / usual + PRIOR_LIKES) / (likes + PRIOR_LIKES);
             (popularity * lift).ln()
         })
     }
@@ -83,13 +86,17 @@ mod tests {
 
     #[test]
     fn sales_order_a_strangers_list_and_likes_lift_their_own_kind() {
-        let facts: Vec<_> = (0..40).map(|head| Triple { head, relation: 0, tail: 40 + head / 4 }).collect();
+        let facts: Vec<_> =
+            (0..40).map(|head| Triple { head, relation: 0, tail: 40 + head / 4 }).collect();
         let content = Content::of(&Graph::new(50, 1, &facts), 40, &["director"], &[""]);
         let mut likes = [0; 40];
         (likes[20], likes[30]) = (2, 60);
         let baseline = Baseline::new(Arc::new(content), &likes);
-        let [stranger, fan] = [&[][..], &[0, 1, 2]].map(|likes| baseline.scores_for(&Taste::of_likes(likes)));
-        assert!(stranger[30] > stranger[20] && stranger[20] > stranger[3] && stranger[3] == stranger[9]);
+        let [stranger, fan] =
+            [&[][..], &[0, 1, 2]].map(|likes| baseline.scores_for(&Taste::of_likes(likes)));
+        assert!(
+            stranger[30] > stranger[20] && stranger[20] > stranger[3] && stranger[3] == stranger[9]
+        );
         assert!(fan[30] > fan[3] && fan[3] > fan[20] && fan[20] > fan[9]);
         let causes = baseline.explain(&Taste::of_likes(&[0, 10]), &[3, 30]);
         assert_eq!(causes, [vec![Cause { seed: 0, share: 1.0, basis: Basis::Graph }], vec![]]);

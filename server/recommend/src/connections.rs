@@ -60,7 +60,8 @@ mod tests {
     fn a_rare_link_leads_and_one_that_most_items_have_is_none() {
         // Of eight items, four have genre 8, two director 9, and seven genre 10.
         let fact = |relation, tail| move |head| Triple { head, relation, tail };
-        let facts = (0..4).map(fact(0, 8)).chain([0, 3].map(fact(1, 9))).chain((0..7).map(fact(0, 10)));
+        let facts =
+            (0..4).map(fact(0, 8)).chain([0, 3].map(fact(1, 9))).chain((0..7).map(fact(0, 10)));
         let graph = Graph::new(11, 2, &Vec::from_iter(facts));
         let connections = Connections::of(&graph, &[0]);
         let shared: Vec<_> = connections.to(8, &[1.0, 1.0], 3).iter().map(|c| c.node).collect();

@@ -31,12 +31,14 @@ impl Content {
         relations: &[impl AsRef<str>],
         summaries: &[impl AsRef<str> + Sync],
     ) -> Self {
-        let (facts, words) = (facts(graph, items, relations), Words::of(summaries, items, usize::MAX));
+        let (facts, words) =
+            (facts(graph, items, relations), Words::of(summaries, items, usize::MAX));
         let first_word = graph.node_count() as u32;
         let rarest = |mut text: Vec<u32>| {
             text.sort_unstable();
             text.dedup();
-            let weighed = |&word: &u32| (first_word + word, rarity(items, words.holders[word as usize]));
+            let weighed =
+                |&word: &u32| (first_word + word, rarity(items, words.holders[word as usize]));
             text[text.len().saturating_sub(WORDS_KEPT)..].iter().map(weighed).collect()
         };
         let texts = words.texts.into_iter().map(rarest).collect();
@@ -73,7 +75,8 @@ fn rarity(items: usize, holders: usize) -> f32 {
 
 /// For each item the nodes that it shares with another. It is one of its own, for a sequel to share.
 fn facts(graph: &Graph, items: usize, relations: &[impl AsRef<str>]) -> Vec<Row> {
-    let weights: Vec<_> = relations.iter().map(|name| Meaning::of(name.as_ref()).similarity).collect();
+    let weights: Vec<_> =
+        relations.iter().map(|name| Meaning::of(name.as_ref()).similarity).collect();
     let nodes_of = |item: Item| {
         let edges = graph.edges(item).iter();
         let mut nodes: Vec<(Node, f32)> =

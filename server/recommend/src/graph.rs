@@ -67,8 +67,10 @@ impl Graph {
     pub fn is_telling(&self, node: Node, items: usize) -> bool {
         let edges = self.edges(node);
         // A maker may have several credits on one item.
-        let held_by = |first: &Edge| edges.iter().filter(|edge| edge.relation == first.relation).count();
-        2 * edges.len() <= items || edges.first().is_none_or(|first| 2 * held_by(first) <= items.max(4))
+        let held_by =
+            |first: &Edge| edges.iter().filter(|edge| edge.relation == first.relation).count();
+        2 * edges.len() <= items
+            || edges.first().is_none_or(|first| 2 * held_by(first) <= items.max(4))
     }
 
     pub fn relation_count(&self) -> usize {
@@ -105,7 +107,11 @@ impl Graph {
         let facts = self.facts().filter_map(|fact| {
             Some(Triple { head: renumbered(fact.head)?, tail: renumbered(fact.tail)?, ..fact })
         });
-        Self::new(self.node_count() - items + kept.len(), self.relation_count(), &Vec::from_iter(facts))
+        Self::new(
+            self.node_count() - items + kept.len(),
+            self.relation_count(),
+            &Vec::from_iter(facts),
+        )
     }
 
     /// The relation that an edge was stored under, whichever way it runs.

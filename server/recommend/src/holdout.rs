@@ -59,13 +59,21 @@ pub(crate) fn hold_out(feedback: &Feedback, looks_ahead: bool, rng: &mut SmallRn
     }
 
     let most = most.min(2 * VALIDATING_USERS);
-    let has_returned = |user: &mut usize| !returns(&in_order(feedback.history(*user).to_vec())).is_empty();
-    let returning: Vec<_> = users.extract_if(.., has_returned).take(most / 4).collect();
+    let has_returned =
+        |user: &mut usize| !returns(&in_order(feedback.history(*user).to_vec())).is_empty();
+    let returning: Vec<_> = users.extract_if(.., has_returned).take(most / 5).collect();
     // Most users come but once. A random part stands for what they would have liked on coming back.
     let cuts = (0..).flat_map(|round| {
-        [Cut::Newcomer(1 + round % LONGEST_NEWCOMER_HISTORY), Cut::Latest, Cut::Random, Cut::Latest]
+        [
+            Cut::Newcomer(1 + round % LONGEST_NEWCOMER_HISTORY),
+            Cut::Latest,
+            Cut::Random,
+            Cut::Latest,
+            Cut::Random,
+        ]
     });
-    let cuts = returning.into_iter().map(|user| (user, Cut::Return)).chain(users.into_iter().zip(cuts));
+    let cuts =
+        returning.into_iter().map(|user| (user, Cut::Return)).chain(users.into_iter().zip(cuts));
     cuts.take(most).map(|(user, cut)| cut.apply(feedback, user, rng)).collect()
 }
 
@@ -76,7 +84,8 @@ fn in_order(mut history: Vec<Interaction>) -> Vec<Interaction> {
 
 /// Where in a history its user comes back.
 fn returns(history: &[Interaction]) -> Vec<usize> {
-    let is_return = |&at: &usize| history[at - 1].time > 0 && history[at].time - history[at - 1].time > AWAY;
+    let is_return =
+        |&at: &usize| history[at - 1].time > 0 && history[at].time - history[at - 1].time > AWAY;
     (1..history.len()).filter(is_return).collect()
 }
 
@@ -130,21 +139,26 @@ mod tests {
         let mut shapes = Vec::new();
         for (taste, likes) in split.lessons() {
             let (known, user) = (taste.likes(), taste.user.unwrap());
-            assert!(likes.iter().all(|&item| !split.training().has_seen(user, item) && !known.contains(&item)));
+            assert!(
+                likes
+                    .iter()
+                    .all(|&item| !split.training().has_seen(user, item) && !known.contains(&item))
+            );
             let follows = known.last() < likes.first();
             assert!(follows || taste.when() == When::Later);
             shapes.push((taste.when(), follows, known.len(), likes.len()));
         }
         let count = |shape| shapes.iter().filter(|&&other| other == shape).count();
-        assert_eq!((shapes.len(), count((When::Later, true, 30, 10))), (20, 5));
-        assert_eq!((count((When::Now, true, 36, 4)), count((When::Later, false, 36, 4))), (7, 4));
+        assert_eq!((shapes.len(), count((When::Later, true, 30, 10))), (20, 4));
+        assert_eq!((count((When::Now, true, 36, 4)), count((When::Later, false, 36, 4))), (6, 6));
         assert!((1..=4).all(|known| count((When::Now, true, known, 20)) == 1));
         assert_eq!(split.into_whole().unwrap().interactions().count(), 1600);
     }
 
     #[test]
     fn two_purchases_are_enough_to_validate_on() {
-        let lessons = |length| Split::set_aside(&feedback(40, length), SetAside::Latest, 1).lessons().len();
+        let lessons =
+            |length| Split::set_aside(&feedback(40, length), SetAside::Latest, 1).lessons().len();
         assert_eq!((lessons(1), lessons(2)), (0, 20));
     }
 }

@@ -76,7 +76,7 @@ impl Lead {
 /// The mean and the sample standard deviation, each 0 where there are too few values.
 pub fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
     let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count.max(1.0);
+    let mean = values.iter().fold(0.0, |sum, value| sum + value) / count.max(1.0);
     let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
     (mean, (squares / (count - 1.0).max(1.0)).sqrt())
 }

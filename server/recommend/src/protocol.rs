@@ -60,8 +60,17 @@ pub struct Task {
 }
 
 impl Protocol {
-    pub const ALL: [Self; 9] =
-        [Self::Ctr, Self::Rating, Self::Random, Self::Next, Self::Newcomer, Self::Cold, Self::Future, Self::Sparse, Self::Boutique];
+    pub const ALL: [Self; 9] = [
+        Self::Ctr,
+        Self::Rating,
+        Self::Random,
+        Self::Next,
+        Self::Newcomer,
+        Self::Cold,
+        Self::Future,
+        Self::Sparse,
+        Self::Boutique,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -93,7 +102,9 @@ impl Task {
         let task = match protocol {
             Protocol::Ctr => Self::click_through(all, items, &mut rng),
             Protocol::Future => Self::future(all, items)?,
-            Protocol::Sparse | Protocol::Boutique => Self::young_store(protocol, all, items, &mut rng),
+            Protocol::Sparse | Protocol::Boutique => {
+                Self::young_store(protocol, all, items, &mut rng)
+            }
             _ => Self::holding_out(protocol, all, items, &mut rng)?,
         };
         if task.answers.interactions().next().is_none() {
@@ -126,7 +137,14 @@ impl Task {
         let [training, validation, answers] =
             parts.map(|part| Feedback::new(Scale::Labels, all.item_count(), part));
         let validation = Some(validation);
-        Self { protocol: Protocol::Ctr, training, validation, answers, candidates: items.to_vec(), catalogue: None }
+        Self {
+            protocol: Protocol::Ctr,
+            training,
+            validation,
+            answers,
+            candidates: items.to_vec(),
+            catalogue: None,
+        }
     }
 
     fn holding_out(
@@ -255,7 +273,8 @@ impl Task {
         let deepest = depths.iter().copied().max().unwrap_or(0);
         let within_visit = matches!(self.protocol, Protocol::Next | Protocol::Newcomer);
         let when = if within_visit { When::Now } else { When::Later };
-        let lists = every_list(scorer, &self.training, &self.candidates, deepest, when, &mut |_| {})?;
+        let lists =
+            every_list(scorer, &self.training, &self.candidates, deepest, when, &mut |_| {})?;
         type Measure = fn(&ListQuality) -> f64;
         let named: [(&str, Measure); 6] = [
             ("NDCG", |quality| quality.ndcg),
@@ -276,8 +295,15 @@ impl Task {
                 let values: Vec<_> = qualities.iter().map(measure).collect();
                 (format!("{name}@{depth}"), mean_and_deviation(&values).0)
             }));
-            let shown: HashSet<_> = lists.iter().flat_map(|list| list.iter().take(depth)).map(|pick| pick.item).collect();
-            measures.push((format!("Coverage@{depth}"), shown.len() as f64 / self.candidates.len() as f64));
+            let shown: HashSet<_> = lists
+                .iter()
+                .flat_map(|list| list.iter().take(depth))
+                .map(|pick| pick.item)
+                .collect();
+            measures.push((
+                format!("Coverage@{depth}"),
+                shown.len() as f64 / self.candidates.len() as f64,
+            ));
         }
         Ok(measures)
     }

@@ -66,8 +66,10 @@ pub fn every_list(
     let mut lists = Vec::with_capacity(feedback.user_count());
     while lists.len() < feedback.user_count() {
         let first = lists.len();
-        let tastes: Vec<_> =
-            (first..feedback.user_count()).take(512).map(|user| feedback.taste(user).asked(when)).collect();
+        let tastes: Vec<_> = (first..feedback.user_count())
+            .take(512)
+            .map(|user| feedback.taste(user).asked(when))
+            .collect();
         // A taste leaves out the negative examples of labelled data.
         let barred =
             |place| feedback.history(first + place).iter().map(|entry| entry.item).collect();

@@ -39,7 +39,8 @@ impl Cause {
         let mut helped: Vec<_> = contributions.filter(|&(_, added, _)| added > 0.0).collect();
         let total: f32 = helped.iter().map(|&(_, added, _)| added).sum();
         helped.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        let cause = |(seed, added, basis): (Item, f32, Basis)| Self { seed, share: added / total, basis };
+        let cause =
+            |(seed, added, basis): (Item, f32, Basis)| Self { seed, share: added / total, basis };
         helped.into_iter().take(CAUSES).map(cause).collect()
     }
 }

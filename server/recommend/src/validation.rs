@@ -36,10 +36,16 @@ pub struct Comparison {
 
 impl Figures {
     fn of(lists: &[ListQuality]) -> Option<Self> {
-        let (ndcg, recall): (Vec<_>, Vec<_>) = lists.iter().map(|list| (list.ndcg, list.recall)).unzip();
+        let (ndcg, recall): (Vec<_>, Vec<_>) =
+            lists.iter().map(|list| (list.ndcg, list.recall)).unzip();
         let Lead { users, mean, standard_error } = Lead::of(&ndcg);
         let recall = mean_and_deviation(&recall).0;
-        (users > 0).then_some(Self { users, ndcg: mean, ndcg_standard_error: standard_error, recall })
+        (users > 0).then_some(Self {
+            users,
+            ndcg: mean,
+            ndcg_standard_error: standard_error,
+            recall,
+        })
     }
 }
 
@@ -91,7 +97,9 @@ impl Split {
                 answers.iter().map(|entry| (entry.item, entry.value)).unzip();
             if training.scale() == Scale::Stars {
                 let unseen = answers.iter().filter_map(|_| training.sample_unseen(user, rng));
-                items.extend(unseen.filter(|item| answers.binary_search_by_key(item, |entry| entry.item).is_err()));
+                items.extend(unseen.filter(|item| {
+                    answers.binary_search_by_key(item, |entry| entry.item).is_err()
+                }));
             }
             (Request { taste, items }, values)
         };
@@ -149,7 +157,11 @@ impl Split {
         scorer: &dyn Scorer,
         depth: usize,
     ) -> Result<Option<Figures>, ScoreError> {
-        Ok(Figures::of(&self.lists(scorer, depth, self.requests.len().div_ceil(RANKED_EACH_EPOCH))?))
+        Ok(Figures::of(&self.lists(
+            scorer,
+            depth,
+            self.requests.len().div_ceil(RANKED_EACH_EPOCH),
+        )?))
     }
 
     pub fn compare(
@@ -159,17 +171,36 @@ impl Split {
         baseline: &dyn Scorer,
     ) -> Result<Option<Comparison>, ScoreError> {
         let (model, baseline) = (self.lists(model, 10, 1)?, self.lists(baseline, 10, 1)?);
-        let gains: Vec<_> = model.iter().zip(&baseline).map(|(own, rival)| own.ndcg - rival.ndcg).collect();
-        let figures = Figures::of(&model).zip(Figures::of(&self.lists(popularity, 10, 1)?)).zip(Figures::of(&baseline));
-        Ok(figures.map(|((model, popularity), baseline)| Comparison { model, popularity, baseline, lead: Lead::of(&gains) }))
+        let gains: Vec<_> =
+            model.iter().zip(&baseline).map(|(own, rival)| own.ndcg - rival.ndcg).collect();
+        let figures = Figures::of(&model)
+            .zip(Figures::of(&self.lists(popularity, 10, 1)?))
+            .zip(Figures::of(&baseline));
+        Ok(figures.map(|((model, popularity), baseline)| Comparison {
+            model,
+            popularity,
+            baseline,
+            lead: Lead::of(&gains),
+        }))
     }
 
-    fn lists(&self, scorer: &dyn Scorer, depth: usize, one_in: usize) -> Result<Vec<ListQuality>, ScoreError> {
-        let (tastes, wanted): (Vec<_>, Vec<_>) =
-            self.lessons().into_iter().step_by(one_in.max(1)).map(|(taste, likes)| (taste.clone(), likes)).unzip();
+    fn lists(
+        &self,
+        scorer: &dyn Scorer,
+        depth: usize,
+        one_in: usize,
+    ) -> Result<Vec<ListQuality>, ScoreError> {
+        let (tastes, wanted): (Vec<_>, Vec<_>) = self
+            .lessons()
+            .into_iter()
+            .step_by(one_in.max(1))
+            .map(|(taste, likes)| (taste.clone(), likes))
+            .unzip();
         let items: Vec<_> = (0..self.training.item_count() as Item).collect();
         let lists = best_unseen(scorer, &tastes, &|_| Vec::new(), &items, depth)?;
-        Ok(std::iter::zip(lists, wanted).map(|(list, wanted)| ListQuality::of(&list, &wanted, depth)).collect())
+        Ok(std::iter::zip(lists, wanted)
+            .map(|(list, wanted)| ListQuality::of(&list, &wanted, depth))
+            .collect())
     }
 
     pub fn calibrate(&self, scorer: &dyn Scorer) -> Result<Calibration, ScoreError> {

@@ -69,7 +69,8 @@ mod tests {
 
     #[test]
     fn chinese_synopses_share_words_too() {
-        let words = Words::of(&["一名武士来到小镇", "七名农民雇用武士", "A singer, a SINGER"], 3, 9);
+        let words =
+            Words::of(&["一名武士来到小镇", "七名农民雇用武士", "A singer, a SINGER"], 3, 9);
         assert_eq!((words.texts, words.holders), (vec![vec![0], vec![0], vec![]], vec![2]));
     }
 }

@@ -1,10 +1,11 @@
 //! Buying, and the credit that pays for it.
 
 use reelgraph_api::{
-    Account, AccountId, Cents, Code, GiftCode, LedgerEntry, Order, Page, PageQuery, Purchase,
+    Account, AccountId, Cents, Code, GiftCode, LedgerEntry, LedgerKind, Order, Page, PageQuery,
+    Purchase,
 };
 
-use crate::{Error, Result, Shop, now, paging, unique};
+use crate::{Error, Result, Shop, now, paging::page_of_log, unique};
 
 impl Shop {
     /// Returns the receipt, and whether this call charged for it. Buying a film again charges
@@ -42,7 +43,12 @@ impl Shop {
             ordered_at: now(),
         };
         let (account, wanted) = (shopper.clone(), order.clone());
-        self.change_totals(shopper.clone(), |store| async move { store.buy(&account, wanted).await }).await?;
+        self.change_totals(
+            shopper.clone(),
+            |store| async move { store.buy(&account, wanted).await },
+        )
+        .await?;
+        self.view().require_film("film_id", &order.film_id)?;
         let receipt = (self.store().order(shopper, &order.film_id).await?)
             .ok_or_else(|| Error::refused(Code::NotEnoughCredit, "there is not enough credit"))?;
         self.0.tallies.note_bought(shopper, &order.film_id);
@@ -51,16 +57,27 @@ impl Shop {
     }
 
     pub async fn orders(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Order>> {
-        paging::page(&self.store().orders(shopper).await?, page)
+        page_of_log(self.store().orders(shopper).await?, page)
     }
 
     pub async fn ledger(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<LedgerEntry>> {
-        paging::page(&self.store().ledger(shopper).await?, page)
+        page_of_log(self.store().ledger(shopper).await?, page)
     }
 
     pub async fn grant_credit(&self, username: &str, cents: Cents) -> Result<Account> {
-        let cents = check_amount(cents)?;
-        self.store().grant_credit(&self.require_account(username).await?.id, cents, now()).await?;
+        self.move_credit(username, LedgerKind::Grant, check_amount(cents)?).await
+    }
+
+    /// Takes back a mistaken grant, as far as it has not been spent.
+    pub async fn deduct_credit(&self, username: &str, cents: Cents) -> Result<Account> {
+        self.move_credit(username, LedgerKind::Deduction, Cents(-check_amount(cents)?.0)).await
+    }
+
+    async fn move_credit(&self, username: &str, kind: LedgerKind, cents: Cents) -> Result<Account> {
+        let account = self.require_account(username).await?;
+        if !self.store().move_credit(&account.id, kind, cents, now()).await? {
+            return Err(Error::in_field(Code::Conflict, "cents", "is more than the account has"));
+        }
         self.require_account(username).await
     }
 

@@ -45,7 +45,9 @@ impl From<reelgraph_store::Error> for Error {
                 Code::DiskFull,
                 "the disk is full, so nothing can be saved until there is room",
             ),
-            reelgraph_store::Error::Unreachable(_) => Self::Unavailable(error.to_string()),
+            reelgraph_store::Error::Unreachable(_) | reelgraph_store::Error::File(_) => {
+                Self::Unavailable(error.to_string())
+            }
             error => Self::fault(error),
         }
     }

@@ -95,6 +95,7 @@ impl Shop {
     {
         let (shop, write) = (self.clone(), write(self.store().clone()));
         uninterrupted(async move {
+            let _gate = shop.0.ratings_gate.read().await;
             let written = write.await;
             shop.0.histories.forget(&shopper);
             Ok(written?)
@@ -113,7 +114,6 @@ impl Shop {
     {
         let (shop, write) = (self.clone(), write(self.store().clone()));
         self.change_deeds(shopper, |_| async move {
-            let _gate = shop.0.ratings_gate.read().await;
             Ok(write.await?.inspect(|recount| shop.view().count(recount)).is_some())
         })
         .await

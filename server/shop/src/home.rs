@@ -46,7 +46,8 @@ impl Shop {
         };
 
         let popular = view.order(Sort::Popular);
-        let mut chosen = popular.iter().copied().take_while(|&film| view.totals(film).popularity() > 0);
+        let mut chosen =
+            popular.iter().copied().take_while(|&film| view.totals(film).popularity() > 0);
         add_row(RowTheme::Popular, ROW_LENGTH, &mut chosen);
         let top_rated = view.order(Sort::TopRated);
         let mut rated = top_rated.iter().copied().take_while(|&film| view.totals(film).count() > 0);

@@ -17,6 +17,7 @@ mod exploring;
 mod following;
 mod histories;
 mod home;
+mod idempotency;
 pub mod jobs;
 mod paging;
 mod pictures;
@@ -28,6 +29,7 @@ mod selection;
 mod shelves;
 pub mod training;
 mod unique;
+mod upkeep;
 mod view;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
@@ -35,12 +37,17 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use parking_lot::RwLock;
 use reelgraph_api::{AccountId, List, Timestamp};
 use reelgraph_import::services::Addresses;
-pub use reelgraph_store::{Backup, FORMAT, Location, STACK_BYTES, Server, Store};
+pub use reelgraph_store::{
+    Backup, Error as StoreError, FORMAT, Location, OPEN_TABLES, STACK_BYTES, Server, Store,
+};
 
 use self::{accounts::Keys, recent::Recent, training::Ensemble, view::View};
 pub use self::{
-    accounts::{REFRESH_TOKEN_SECONDS, SignedIn},
+    accounts::{
+        DEVICE_TOKEN_SECONDS, Origin, REFRESH_TOKEN_SECONDS, SECONDS_BETWEEN_GUESSES, SignedIn,
+    },
     error::{Error, Result},
+    idempotency::{Attempt, Ticket},
     pictures::{ImageKind, Picture},
 };
 
@@ -65,9 +72,12 @@ struct Parts {
     store: Store,
     settings: Settings,
     keys: Keys,
+    guesses: accounts::Guesses,
+    /// When the daily chores were last done.
+    tidied_at: parking_lot::Mutex<Timestamp>,
     view: RwLock<Arc<View>>,
-    /// Shared by each write of ratings. Taken whole to count them all, so that none is missed by the
-    /// totals or counted twice.
+    /// Shared by each write of a shopper's records. Taken whole to count them all, so that none is
+    /// missed by the totals or counted twice, and to wait for those under way.
     ratings_gate: tokio::sync::RwLock<()>,
     /// Held by whoever writes the catalogue.
     catalogue_turn: tokio::sync::Mutex<()>,
@@ -98,6 +108,8 @@ impl Shop {
             store,
             settings,
             keys,
+            guesses: Default::default(),
+            tidied_at: Default::default(),
             view,
             ratings_gate,
             catalogue_turn: Default::default(),
@@ -113,23 +125,8 @@ impl Shop {
             console: Default::default(),
         }));
         shop.follow_lineup().await?;
+        shop.sweep_closed_accounts().await?;
         Ok(shop)
-    }
-
-    /// What a server does from time to time.
-    pub async fn tick(&self) -> Result<()> {
-        self.0.console.rest_if_idle();
-        self.save_tallies().await?;
-        if self.store().is_shared() {
-            return Ok(self.store().forget_old_recounts().await?);
-        }
-        let job = training::Scheduler::job(&self.serving());
-        if self.0.scheduler.is_due(self.store()).await?
-            && self.start_job(training::Scheduler::NAME, job, ()).await.is_ok()
-        {
-            self.0.scheduler.note_started();
-        }
-        Ok(())
     }
 
     pub async fn close(&self) -> Result<()> {
@@ -153,9 +150,19 @@ impl Shop {
         self.store().is_reachable()
     }
 
+    pub async fn takes_writes(&self) -> bool {
+        self.store().takes_writes().await.unwrap_or(false)
+    }
+
     fn view(&self) -> Arc<View> {
         self.0.view.read().clone()
     }
+}
+
+/// What an upload is called in messages and logs: the last part of its name, on one line.
+fn file_name(given: &str) -> String {
+    format!("{:.200}", given.rsplit(['/', '\\']).next().unwrap_or_default())
+        .replace(char::is_control, " ")
 }
 
 fn now() -> Timestamp {

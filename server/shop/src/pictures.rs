@@ -1,12 +1,10 @@
 //! Posters and stills.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use reelgraph_api::{Code, FilmId, POSTER_WIDTHS};
 use reelgraph_import::picture::narrowed;
 use reelgraph_store::FilmRecord;
-use tokio::sync::Semaphore;
+use tokio::sync::{OnceCell, Semaphore};
 
 use crate::{Error, Result, Shop, blocking, poster, recent::Recent};
 
@@ -14,7 +12,7 @@ use crate::{Error, Result, Shop, blocking, poster, recent::Recent};
 static RESIZERS: Semaphore = Semaphore::const_new(2);
 
 /// JPEGs by digest and width. `None` where the stored picture is no wider.
-pub type Thumbnails = Recent<(String, u32), Option<Bytes>, 500>;
+pub type Thumbnails = Recent<(String, u32), OnceCell<Option<Bytes>>, 500>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImageKind {
@@ -76,26 +74,19 @@ impl Shop {
             let bytes = poster::draw(&view.poster_brief(film)).into();
             return Ok(Picture { media_type: "image/svg+xml".to_owned(), bytes, version });
         }
-        let jpeg = |bytes: &Bytes| Picture {
-            media_type: "image/jpeg".to_owned(),
-            bytes: bytes.clone(),
-            version: version.clone(),
-        };
-        let key = width.map(|width| (version.clone(), width));
-        let known = key.as_ref().and_then(|key| self.0.thumbnails.get(key));
-        if let Some(Some(thumbnail)) = known.as_deref() {
-            return Ok(jpeg(thumbnail));
-        }
-        let image = self.store().image(&version).await?.ok_or_else(missing)?;
-        if let Some(key) = key.filter(|_| known.is_none()) {
-            let (turn, whole, width) =
-                (RESIZERS.acquire().await.map_err(Error::fault)?, image.bytes.clone(), key.1);
-            let thumbnail =
-                blocking(move || (narrowed(&whole, width).map(Bytes::from), turn).0).await?;
-            if let Some(thumbnail) = &*self.0.thumbnails.put(key, Arc::new(thumbnail)) {
-                return Ok(jpeg(thumbnail));
+        let stored = async || self.store().image(&version).await?.ok_or_else(missing);
+        if let Some(width) = width {
+            let make = async || {
+                let turn = RESIZERS.acquire().await.map_err(Error::fault)?;
+                let whole = stored().await?.bytes;
+                blocking(move || (narrowed(&whole, width).map(Bytes::from), turn).0).await
+            };
+            let thumbnail = self.0.thumbnails.get_or_default(&(version.clone(), width));
+            if let Some(bytes) = thumbnail.get_or_try_init(make).await?.clone() {
+                return Ok(Picture { media_type: "image/jpeg".to_owned(), bytes, version });
             }
         }
+        let image = stored().await?;
         Ok(Picture { media_type: image.media_type, bytes: image.bytes, version })
     }
 }

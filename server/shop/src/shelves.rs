@@ -9,7 +9,7 @@ use reelgraph_api::{
 use reelgraph_recommend::Item;
 use reelgraph_store::RatingRecord;
 
-use crate::{Error, Result, Shop, now, paging::page_of, view::View};
+use crate::{Error, Result, Shop, now, paging::page_by_key, view::View};
 
 impl Shop {
     pub async fn standing(&self, shopper: &AccountId, id: &FilmId) -> Result<Standing> {
@@ -43,10 +43,10 @@ impl Shop {
 
     pub async fn ratings(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<RatedFilm>> {
         let view = self.view();
-        page_of(
-            &self.latest_ratings(shopper, &view).await?,
+        page_by_key(
+            self.latest_ratings(shopper, &view).await?,
             page,
-            |_| true,
+            |(_, rating)| (Reverse(rating.at), rating.film.clone()),
             |rating| show_rating(&view, rating),
         )
     }
@@ -72,20 +72,21 @@ impl Shop {
         mark: Mark,
         page: &PageQuery,
     ) -> Result<Page<Film>> {
-        self.page_of_films(&self.store().marked(shopper, mark).await?, page)
+        self.page_of_films(self.store().marked(shopper, mark).await?, page)
     }
 
     pub async fn library(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Film>> {
-        let owned: Vec<_> =
-            self.store().orders(shopper).await?.into_iter().map(|order| order.film_id).collect();
-        self.page_of_films(&owned, page)
+        let owned =
+            self.store().orders(shopper).await?.into_iter().rev().map(|order| order.film_id);
+        self.page_of_films((0..).zip(owned).collect(), page)
     }
 
     pub async fn export(&self, account: Account) -> Result<Export> {
         let (store, view, id) = (self.store(), self.view(), &account.id);
-        let films = |ids: Vec<FilmId>| {
-            ids.iter()
-                .filter_map(|id| view.catalogue.find_film(id))
+        let films = |marked: Vec<(_, FilmId)>| {
+            marked
+                .iter()
+                .filter_map(|(_, id)| view.catalogue.find_film(id))
                 .map(|film| view.show(film))
                 .collect()
         };
@@ -122,10 +123,18 @@ impl Shop {
             .collect())
     }
 
-    fn page_of_films(&self, ids: &[FilmId], page: &PageQuery) -> Result<Page<Film>> {
+    /// The highest number first.
+    fn page_of_films(&self, films: Vec<(i64, FilmId)>, page: &PageQuery) -> Result<Page<Film>> {
         let view = self.view();
-        let films: Vec<_> = ids.iter().filter_map(|id| view.catalogue.find_film(id)).collect();
-        page_of(&films, page, |_| true, |&film| view.show(film))
+        let found = |(number, id): (i64, FilmId)| {
+            Some((view.catalogue.find_film(&id)?, (Reverse(number), id)))
+        };
+        page_by_key(
+            films.into_iter().filter_map(found).collect(),
+            page,
+            |(_, key)| key.clone(),
+            |&(film, _)| view.show(film),
+        )
     }
 }
 

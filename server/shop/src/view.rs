@@ -77,11 +77,14 @@ impl View {
         let holds = |name| sources.iter().any(|source| source.name == name);
         let catalogue = Catalogue::load(store).await?;
         let from_tmdb = tmdb_findings(store).await?;
-        let summaries = from_tmdb.values().flat_map(|answer| answer.findings().flat_map(|found| &found.summary));
+        let summaries = from_tmdb
+            .values()
+            .flat_map(|answer| answer.findings().flat_map(|found| &found.summary));
         let tmdb_summaries = Arc::new(summaries.map(unique::number).collect());
         let content = content_of(&catalogue, &tmdb_summaries);
         let search = Arc::new(Index::of(&catalogue));
-        let mut view = Self { tmdb_summaries, ..Self::new(last_change, search, content, catalogue) };
+        let mut view =
+            Self { tmdb_summaries, ..Self::new(last_change, search, content, catalogue) };
         (view.demo, view.tmdb) = (holds(STARTER_SOURCE), holds(TMDB_SOURCE));
         let guard = ratings_gate.write().await;
         *view.counts.get_mut() = Counts::load(store, &view.catalogue).await?;
@@ -101,11 +104,17 @@ impl View {
         });
         let search = if renames { Arc::new(Index::of(&catalogue)) } else { self.search.clone() };
         let keeps_content = edits.iter().all(|edit| match edit {
-            Edit::Film { before: Some(before), after: Some(after), .. } => before.summary == after.summary,
+            Edit::Film { before: Some(before), after: Some(after), .. } => {
+                before.summary == after.summary
+            }
             Edit::Node { before, after, .. } => before.is_some() && after.is_some(),
             _ => false,
         });
-        let content = if keeps_content { self.content.clone() } else { content_of(&catalogue, &self.tmdb_summaries) };
+        let content = if keeps_content {
+            self.content.clone()
+        } else {
+            content_of(&catalogue, &self.tmdb_summaries)
+        };
         Self {
             demo: self.demo,
             tmdb: self.tmdb,
@@ -119,7 +128,12 @@ impl View {
             earlier.counts.read().renumbered(&earlier.catalogue, &self.catalogue);
     }
 
-    fn new(last_change: u64, search: Arc<Index>, content: Arc<Content>, catalogue: Catalogue) -> Self {
+    fn new(
+        last_change: u64,
+        search: Arc<Index>,
+        content: Arc<Content>,
+        catalogue: Catalogue,
+    ) -> Self {
         let [genres, countries] = [GENRE, COUNTRY].map(|kind| {
             let mut nodes: Vec<_> = catalogue
                 .nodes_of_kind(kind)
@@ -171,7 +185,8 @@ impl View {
         let (mut held, epoch) = (self.baseline.lock(), self.epoch());
         held.take_if(|(made_in, _)| *made_in != epoch);
         let make = || {
-            let popularity: Vec<_> = self.counts.read().totals.iter().map(Totals::popularity).collect();
+            let popularity: Vec<_> =
+                self.counts.read().totals.iter().map(Totals::popularity).collect();
             (epoch, Arc::new(Baseline::new(self.content.clone(), &popularity)))
         };
         held.get_or_insert_with(make).1.clone()
@@ -309,9 +324,14 @@ impl View {
 
 fn content_of(catalogue: &Catalogue, tmdb_summaries: &HashSet<u64>) -> Arc<Content> {
     let relations: Vec<_> = catalogue.relations.iter().map(|relation| &relation.name).collect();
-    let is_own = |summary: &&str| tmdb_summaries.is_empty() || !tmdb_summaries.contains(&unique::number(summary));
-    let summaries: Vec<_> =
-        catalogue.films.iter().map(|film| film.summary.as_deref().filter(is_own).unwrap_or_default()).collect();
+    let is_own = |summary: &&str| {
+        tmdb_summaries.is_empty() || !tmdb_summaries.contains(&unique::number(summary))
+    };
+    let summaries: Vec<_> = catalogue
+        .films
+        .iter()
+        .map(|film| film.summary.as_deref().filter(is_own).unwrap_or_default())
+        .collect();
     Arc::new(Content::of(&catalogue.graph, catalogue.films.len(), &relations, &summaries))
 }
 

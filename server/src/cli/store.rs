@@ -6,6 +6,7 @@ use std::{
 };
 
 use clap::{Args, value_parser};
+use ipnet::IpNet;
 use reelgraph_api::{DateOrder, ImportOptions};
 use reelgraph_import::services::{self, Addresses};
 
@@ -49,6 +50,11 @@ fn database_address(text: &str) -> Result<String, &'static str> {
         Some(rest) if !rest.is_empty() => Ok(text.to_owned()),
         _ => Err("it must start with ws:// or wss://"),
     }
+}
+
+fn address_range(text: &str) -> Result<IpNet, &'static str> {
+    let alone = text.parse().map(|address: IpAddr| address.to_canonical().into());
+    alone.or(text.parse()).map_err(|_| "it must be like 10.0.0.1 or 10.0.0.0/8")
 }
 
 fn plain_name(text: &str) -> Result<String, &'static str> {
@@ -104,13 +110,13 @@ pub struct Serve {
     /// The certificate's private key, as PEM
     #[arg(long, value_name = "FILE", env = "REELGRAPH_TLS_KEY")]
     pub tls_key: Option<PathBuf>,
-    /// The address of a reverse proxy whose X-Forwarded-For header is believed
-    #[arg(long, value_name = "IP", env = "REELGRAPH_TRUSTED_PROXY", value_delimiter = ',')]
-    pub trusted_proxy: Vec<IpAddr>,
+    /// The address, or the CIDR range, of a reverse proxy whose X-Forwarded-For header is believed
+    #[arg(long, value_name = "IP", env = "REELGRAPH_TRUSTED_PROXY", value_delimiter = ',', value_parser = address_range)]
+    pub trusted_proxy: Vec<IpNet>,
     /// Serve Prometheus metrics at /metrics on this address
     #[arg(long, value_name = "ADDR", env = "REELGRAPH_METRICS_LISTEN")]
     pub metrics_listen: Option<SocketAddr>,
-    /// How many requests may be under way at once. More get 503
+    /// How many requests may be under way at once. More get 503. One address has a quarter
     #[arg(long, value_name = "N", env = "REELGRAPH_MAX_REQUESTS", default_value_t = 512, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_requests: u32,
     /// How long an access token lasts

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use reelgraph_shop::{Backup, Store, jobs::Event};
+use reelgraph_shop::{Backup, jobs::Event};
 
 use crate::{cli::StoreOptions, control, place::Access, progress::Display};
 
@@ -41,7 +41,7 @@ pub async fn restore(options: StoreOptions, file: PathBuf) -> Result<()> {
         bail!("a server is using this data folder; restore into a new one");
     };
     let progress = |done| display.show(Event::step("Records", done, backup.records));
-    Store::restore(place.location, &backup, &progress).await?.close().await?;
+    place.restore(&backup, &progress).await?;
     drop(display);
     println!("Restored {} records from {}.", backup.records, file.display());
     Ok(())

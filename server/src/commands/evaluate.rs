@@ -90,7 +90,8 @@ fn over_seeds(
     for &seed in &seeds {
         let (task, started) =
             (Task::new(protocol, &dataset.feedback, &dataset.candidates, seed)?, Instant::now());
-        let cut_down = task.catalogue().map(|kept| knowledge.with_only(kept, dataset.feedback.item_count()));
+        let cut_down =
+            task.catalogue().map(|kept| knowledge.with_only(kept, dataset.feedback.item_count()));
         let trained = reelgraph_models::train(
             &Plan { seed, ..plan.clone() },
             cut_down.as_ref().unwrap_or(knowledge),

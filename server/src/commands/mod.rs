@@ -10,6 +10,6 @@ pub use self::{
     backup::{back_up, restore},
     evaluate::evaluate,
     experiments::{rank, score},
-    serve::{serve, work},
+    serve::{serve, stop_signal, work},
     store_jobs::{enrich, export, fetch, import, train, user},
 };

@@ -3,21 +3,22 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use reelgraph_api::{Device, TrainingOrder};
-use reelgraph_http::{Admission, Metrics};
+use reelgraph_api::{Credentials, Device, TrainingOrder};
+use reelgraph_http::{Admission, Metrics, Proxies};
 use reelgraph_shop::{
     Error, Settings, Shop, Store,
     jobs::{self, Event, Job},
 };
 use tokio::{
     net::TcpListener,
-    signal::unix::{SignalKind, signal},
+    signal::unix::{Signal, SignalKind, signal},
     time::timeout,
 };
 
 use crate::{
     child,
     cli::{Serve, StoreOptions, Ticking},
+    connections::Connections,
     control,
     data_folder::{Claim, DataFolder},
     listening::{self, DRAIN, Tls},
@@ -34,10 +35,12 @@ struct Sockets {
     site: TcpListener,
     tls: Option<Tls>,
     metrics: Option<TcpListener>,
+    hangups: Signal,
+    connections: Arc<Connections>,
 }
 
 /// Ends at SIGINT or SIGTERM.
-fn stop_signal() -> Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
@@ -53,12 +56,21 @@ async fn bind(address: String) -> Result<TcpListener> {
 }
 
 pub async fn serve(mut options: Serve) -> Result<()> {
+    // Until this is listened for, it ends the process.
+    let hangups = signal(SignalKind::hangup())?;
+    let connections = Connections::new(Proxies(options.trusted_proxy.clone().into()));
     let tls = Tls::of(options.tls_certificate.clone(), options.tls_key.clone())?;
     let folder = options.store.folder(true)?;
     let Claim::Ours(lock) = folder.claim().await? else {
         bail!("another server is already serving the store in {}", folder.path.display());
     };
-    let mut sockets = Sockets { site: bind(options.listen.clone()).await?, tls, metrics: None };
+    let mut sockets = Sockets {
+        site: bind(options.listen.clone()).await?,
+        tls,
+        metrics: None,
+        hangups,
+        connections,
+    };
     if let Some(address) = options.metrics_listen {
         sockets.metrics = Some(bind(address.to_string()).await?);
     }
@@ -91,20 +103,24 @@ async fn serve_store(
         shop = open_shop(store.clone(), settings) => shop?,
         () = &mut stop => return Ok(()),
     };
-    let (api, metrics) =
-        (reelgraph_http::api(shop.clone(), options.trusted_proxy), Arc::new(Metrics::default()));
-    let admission = Admission::new(shop.clone(), metrics.clone(), options.max_requests as usize);
+    let (api, metrics) = (reelgraph_http::api(shop.clone()), Arc::new(Metrics::default()));
+    let admission = Admission::new(
+        shop.clone(),
+        metrics.clone(),
+        options.max_requests as usize,
+        Proxies(options.trusted_proxy.into()),
+    );
     let router = reelgraph_http::protect(site::router(api, shop.clone())?, admission);
     let commands = control::listen(&folder.socket())?;
 
-    if let Some(admin) = shop.invite_first_admin().await? {
-        println!("Sign in as {} with the one-time password {}", admin.username, admin.password);
-    }
+    announce_first_admin(shop.invite_first_admin().await?, &folder)?;
     if let Some(listener) = sockets.metrics {
         println!("Metrics are at http://{}/metrics", listener.local_addr()?);
         tokio::spawn(listening::serve_until(
             listener,
             None,
+            signal(SignalKind::hangup())?,
+            sockets.connections.clone(),
             metrics.router(shop.clone()),
             std::future::pending(),
         ));
@@ -126,9 +142,32 @@ async fn serve_store(
             () = stop => {}
         }
     };
-    listening::serve_until(sockets.site, sockets.tls, router, stop).await?;
+    listening::serve_until(
+        sockets.site,
+        sockets.tls,
+        sockets.hangups,
+        sockets.connections,
+        router,
+        stop,
+    )
+    .await;
     if let Ok(Err(error)) = timeout(DRAIN, shop.close()).await {
         tracing::warn!("the dashboard's latest counts were not saved: {error}");
+    }
+    Ok(())
+}
+
+/// Under systemd what is printed goes into the journal, which others may read.
+fn announce_first_admin(admin: Option<Credentials>, folder: &DataFolder) -> Result<()> {
+    let file = folder.private()?.join("first-admin");
+    _ = std::fs::remove_file(&file);
+    let Some(Credentials { username, password }) = admin else { return Ok(()) };
+    if std::env::var_os("JOURNAL_STREAM").is_some() {
+        std::fs::write(&file, password + "\n")
+            .with_context(|| format!("cannot write {}", file.display()))?;
+        println!("Sign in as {username} with the one-time password that is in {}", file.display());
+    } else {
+        println!("Sign in as {username} with the one-time password {password}");
     }
     Ok(())
 }

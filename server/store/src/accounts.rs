@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use surrealdb_types::{RecordId, Value, object, vars};
 
 use crate::{
-    Recount, Result, Store,
+    Result, Store,
     records::{decode, decode_rows, encode, id},
-    recounts::{PURCHASE, WISH},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,16 +14,30 @@ pub struct Login {
     pub account: AccountId,
     /// `None` once a one-time password has been used.
     pub password_hash: Option<String>,
+    /// Digests of the addresses that have lately signed in.
+    #[serde(default)]
+    pub addresses: Vec<String>,
+    pub totp: Option<Totp>,
+}
+
+/// The secret behind an account's one-time codes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Totp {
+    /// In base 32.
+    pub secret: String,
+    /// The time step of the last code that was taken. With none, setting up has not finished.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_step: Option<i64>,
 }
 
 /// A login's key is its name in lower case, so the database itself keeps names unique.
-fn login_id(username: &str) -> RecordId {
+pub(crate) fn login_id(username: &str) -> RecordId {
     id("_login", username.to_ascii_lowercase())
 }
 
 /// Takes `$account` off the list of admins, or returns from the block if it is the last. The list
 /// is one record so that two admins who leave at once conflict.
-const STEP_DOWN: &str = "
+pub(crate) const STEP_DOWN: &str = "
     LET $admins = _setting:admins.value ?? [];
     IF $admins = [$account] { RETURN NONE };
     IF $account IN $admins { UPDATE _setting:admins SET value -= $account };";
@@ -93,7 +106,8 @@ impl Store {
     }
 
     /// Sets the password and `must_choose_password` as `account` has it, and ends all of the
-    /// account's sessions but `kept_session`.
+    /// account's sessions but `kept_session`. With none kept it is a recovery, which also turns off
+    /// one-time codes.
     pub async fn set_password(
         &self,
         account: &Account,
@@ -101,7 +115,7 @@ impl Store {
         kept_session: Option<&str>,
     ) -> Result<()> {
         let statement = "{
-            UPDATE $login SET password_hash = $hash WHERE account = $key;
+            UPDATE $login SET password_hash = $hash, totp = IF $kept { totp } WHERE account = $key;
             UPDATE type::record('_account', $key) SET must_choose_password = $one_time;
             DELETE _session:[$key, NONE]..=[$key, ..] WHERE record::id(id)[1] != $kept;
         }";
@@ -137,31 +151,26 @@ impl Store {
         Ok(self.run(&statement, variables).await? != Value::None)
     }
 
-    /// Deletes the account and everything kept about it. `None` if it is the last admin's.
-    pub async fn delete_account(&self, account: &Account) -> Result<Option<Recount>> {
-        let owned: String =
-            "_session _rating _wish _dismissed _ignored _order _ledger _import _preview"
-                .split(' ')
-                .map(|table| format!("DELETE {table}:[$key, NONE]..=[$key, ..];"))
-                .collect();
-        let writes = format!(
-            "{STEP_DOWN}
-            LET $changes = array::concat(
-                (SELECT VALUE [record::id(id)[1], halves, 0] FROM _rating:[$key, NONE]..=[$key, ..]),
-                (SELECT VALUE [record::id(id)[1], {WISH}, 0] FROM _wish:[$key, NONE]..=[$key, ..]),
-                (SELECT VALUE [record::id(id)[1], {PURCHASE}, 0] FROM _order:[$key, NONE]..=[$key, ..])
-            );
-            {owned}
-            FOR $run IN (SELECT VALUE number FROM _run) {{ DELETE type::record('_list', [<string> $run, $key]) }};
-            DELETE type::record('_tuning', $key), type::record('_history', $key);
-            DELETE $login WHERE account = $key;
-            DELETE $account;"
-        );
-        let variables = vars! {
-            account: id("_account", &account.id),
-            key: account.id.to_string(),
-            login: login_id(&account.username),
-        };
-        self.recounted(&writes, variables).await
+    /// Keeps the latest few.
+    pub async fn add_known_address(&self, username: &str, address: String) -> Result<()> {
+        let statement = "UPDATE $login SET addresses = array::slice([$address] + (addresses ?? []), 0, 8) RETURN NONE";
+        self.run(statement, vars! { login: login_id(username), address: address }).await.map(drop)
+    }
+
+    /// Returns false if `old` no longer stands.
+    pub async fn swap_totp(
+        &self,
+        username: &str,
+        old: Option<Totp>,
+        new: Option<Totp>,
+    ) -> Result<bool> {
+        let statement = "array::len(UPDATE $login SET totp = $new WHERE totp = $old) = 1";
+        decode(
+            self.run(
+                statement,
+                vars! { login: login_id(username), old: encode(old), new: encode(new) },
+            )
+            .await?,
+        )
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     Edit, Error, Result, Store,
     edits::statements,
     jobs::read_job,
+    overrides::{Flip, WRITE_FLIPS, flip_variables},
     records::{decode, decode_rows, encode, id, rows, take},
 };
 
@@ -40,6 +41,8 @@ pub enum Commit {
     /// The log has gone past the entry that the edits were checked against.
     Overtaken,
     Importing,
+    /// A shopper owns a film that the edits would delete.
+    Owned,
 }
 
 /// A data set that has been imported, or has begun to be.
@@ -92,10 +95,14 @@ impl Store {
         after: u64,
         change: Change,
         edits: &[Edit],
+        flips: &[Flip],
         undoes: Option<u64>,
     ) -> Result<Commit> {
         let (writes, mut variables) = statements(edits, define_table)?;
+        let deleted = edits.iter().filter_map(Edit::deleted_film).map(ToString::to_string);
+        variables.extend(flip_variables(flips)?);
         variables.extend(vars! {
+            deleted: Vec::from_iter(deleted),
             expected: after as i64,
             change: encode(change),
             edits: serde_json::to_string(edits).map_err(Error::database)?,
@@ -106,8 +113,11 @@ impl Store {
                 {}
                 IF $held AND $job.locks_catalogue {{ RETURN 'importing' }};
                 IF (_setting:last_change.value ?? 0) != $expected {{ RETURN 'overtaken' }};
-                {writes} {LOG}
-                CREATE type::record('_edits', $number) SET json = $edits RETURN NONE;
+                IF $deleted {{
+                    IF (SELECT id FROM _order WHERE !orphaned AND receipt.film_id IN $deleted LIMIT 1) {{ RETURN 'owned' }};
+                }};
+                {writes} {WRITE_FLIPS} {LOG}
+                CREATE type::record('_edits', $number) SET json = $edits, overrides = $flips RETURN NONE;
                 IF $undone {{ UPDATE $undone SET undone_by = $number RETURN NONE }};
                 RETURN 'made';
             }}",

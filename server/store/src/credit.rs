@@ -25,11 +25,12 @@ fn movement(account: &AccountId, kind: LedgerKind, at: Timestamp, more: Variable
 }
 
 impl Store {
-    /// Changes nothing if the film is owned already. `None` if there is too little credit.
+    /// Changes nothing if the film is owned already. `None` if there is too little credit, or
+    /// the film has just been deleted.
     pub async fn buy(&self, account: &AccountId, order: Order) -> Result<Option<Recount>> {
         let writes = format!(
             "IF record::exists($order) {{ RETURN [] }};
-            IF ($account.credit_cents ?? -1) + $cents < 0 {{ RETURN NONE }};
+            IF !record::exists($film) OR ($account.credit_cents ?? -1) + $cents < 0 {{ RETURN NONE }};
             {MOVE_CREDIT}
             CREATE $order SET receipt = $receipt, entry = $moved.entries;
             LET $changes = [[$receipt.film_id, IF record::exists($wish) {{ {WISH} }} ELSE {{ 0 }}, {PURCHASE}]];
@@ -37,13 +38,18 @@ impl Store {
         );
         let variables = vars! {
             order: pair_id("_order", account, &order.film_id),
+            film: id("film", &order.film_id),
             wish: pair_id("_wish", account, &order.film_id),
             dismissed: pair_id("_dismissed", account, &order.film_id),
             cents: -order.price_cents.0,
             title: order.title.clone(),
             receipt: encode(order.clone()),
         };
-        self.recounted(&writes, movement(account, LedgerKind::Purchase, order.ordered_at, variables)).await
+        self.recounted(
+            &writes,
+            movement(account, LedgerKind::Purchase, order.ordered_at, variables),
+        )
+        .await
     }
 
     pub async fn order(&self, account: &AccountId, film: &FilmId) -> Result<Option<Order>> {
@@ -63,16 +69,18 @@ impl Store {
         decode_rows(self.run(statement, vars! { account: account.to_string() }).await?)
     }
 
-    pub async fn grant_credit(
+    /// Returns false, having done nothing, if that would leave less than no credit.
+    pub async fn move_credit(
         &self,
         account: &AccountId,
+        kind: LedgerKind,
         cents: Cents,
         at: Timestamp,
-    ) -> Result<()> {
-        let statement = format!("IF record::exists($account) {{ {MOVE_CREDIT} }}");
-        self.run(&statement, movement(account, LedgerKind::Grant, at, vars! { cents: cents.0 }))
-            .await
-            .map(drop)
+    ) -> Result<bool> {
+        let statement = format!(
+            "{{ IF !record::exists($account) OR $account.credit_cents + $cents < 0 {{ RETURN false }}; {MOVE_CREDIT} RETURN true; }}"
+        );
+        decode(self.run(&statement, movement(account, kind, at, vars! { cents: cents.0 })).await?)
     }
 
     /// Only a digest of the code is kept, so a copy of the database spends nothing.

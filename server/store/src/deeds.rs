@@ -6,8 +6,8 @@ use surrealdb_types::{Value, vars};
 use crate::{
     Recount, Result, Store,
     ratings::stars,
-    recounts::WISH,
     records::{decode, decode_rows, id, link, pair_id, pair_key, rows, take},
+    recounts::WISH,
 };
 
 #[derive(Clone, Debug)]
@@ -71,9 +71,13 @@ impl Store {
         Ok((deeds, tuning))
     }
 
+    /// The orders that outlive a deleted account are left out.
     pub async fn each_deed(&self, mut visit: impl FnMut(AccountId, Deed) + Send) -> Result<()> {
         for (table, kind) in TABLES {
-            let mut read = |record| deed(kind, &record).map(|(account, deed)| visit(account, deed));
+            let mut read = |record| match take::<Option<bool>>(&record, "orphaned")? {
+                Some(true) => Ok(()),
+                _ => deed(kind, &record).map(|(account, deed)| visit(account, deed)),
+            };
             self.scan(table, &mut read).await?;
         }
         Ok(())
@@ -90,7 +94,8 @@ impl Store {
                 None => Recount::logged(&record).map(|recount| included.extend(recount.id)),
             }
         };
-        self.scan_together(&["_recount", "_rating", "_order", table(Mark::Wish)], &mut read).await?;
+        self.scan_together(&["_recount", "_rating", "_order", table(Mark::Wish)], &mut read)
+            .await?;
         Ok(included)
     }
 
@@ -100,14 +105,20 @@ impl Store {
         decode(self.run(statement, vars! {}).await?)
     }
 
-    /// The latest first.
-    pub async fn marked(&self, account: &AccountId, mark: Mark) -> Result<Vec<FilmId>> {
+    /// The latest first, each with when it was marked.
+    pub async fn marked(
+        &self,
+        account: &AccountId,
+        mark: Mark,
+    ) -> Result<Vec<(Timestamp, FilmId)>> {
         let statement = format!(
-            "(SELECT record::id(id)[1] AS film, at FROM {}:[$account, NONE]..=[$account, ..] \
-             ORDER BY at DESC).film",
+            "SELECT VALUE [at, record::id(id)[1]] FROM {}:[$account, NONE]..=[$account, ..]",
             table(mark)
         );
-        decode_rows(self.run(&statement, vars! { account: account.to_string() }).await?)
+        let mut marked: Vec<(Timestamp, FilmId)> =
+            decode_rows(self.run(&statement, vars! { account: account.to_string() }).await?)?;
+        marked.sort_by_key(|&(at, _)| std::cmp::Reverse(at));
+        Ok(marked)
     }
 
     /// Whether the film is wishlisted, dismissed, ignored and owned.

@@ -53,6 +53,13 @@ impl Edit {
         self
     }
 
+    pub fn deleted_film(&self) -> Option<&FilmId> {
+        match self {
+            Self::Film { id, after: None, .. } => Some(id),
+            _ => None,
+        }
+    }
+
     pub fn changes_nothing(&self) -> bool {
         match self {
             Self::Film { before, after, .. } => before == after,

@@ -2,56 +2,80 @@
 
 use reelgraph_api::{AccountId, FilmId, Mark, PastImport, Stars, Timestamp};
 use serde::{Deserialize, Serialize};
-use surrealdb_types::{Value, Variables, object, vars};
+use surrealdb_types::{Value, object, vars};
 
 use crate::{
     Error, Recount, Result, Store, deeds,
     records::{decode, decode_rows, encode, id, pair_id},
+    recounts::WISH,
 };
 
-/// Only a step whose record is still as it expects is taken, so no later choice is overwritten.
-const TAKE_STEPS: &str = "
-    IF !record::exists($account) { RETURN NONE };
-    LET $due = $steps.filter(|$step| [$step.target.halves ?? 0, $step.target.at ?? -1] = $step.was);
-    FOR $step IN $due {
-        IF $step.becomes[1] < 0 { DELETE $step.target }
-        ELSE { UPSERT $step.target SET halves = $step.becomes[0] || NONE, at = $step.becomes[1] RETURN NONE };
-    };
-    LET $changes = $due.filter(|$step| $step.was[0] != $step.becomes[0])
-        .map(|$step| [record::id($step.target)[1], $step.was[0], $step.becomes[0]]);";
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Step {
-    Rate { film: FilmId, before: Option<(Stars, Timestamp)>, after: (Stars, Timestamp) },
-    Wish { film: FilmId, at: Timestamp },
-    Dismiss { film: FilmId, at: Timestamp },
+/// All that an import says of one film.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Said {
+    pub rated: Option<(Stars, Timestamp)>,
+    pub wished: Option<Timestamp>,
+    pub watched: Option<Timestamp>,
 }
 
-fn variables(account: &AccountId, import: &str, steps: &[Step], undoing: bool) -> Variables {
-    let absent = [0, -1];
-    let rated = |(stars, at): (Stars, Timestamp)| [i64::from(stars.halves()), at];
-    let step = |step: &Step| {
-        let (table, film, mut states) = match *step {
-            Step::Rate { ref film, before, after } => {
-                ("_rating", film, [before.map_or(absent, rated), rated(after)])
-            }
-            Step::Wish { ref film, at } => (deeds::table(Mark::Wish), film, [absent, [0, at]]),
-            Step::Dismiss { ref film, at } => {
-                (deeds::table(Mark::Dismissed), film, [absent, [0, at]])
-            }
-        };
-        if undoing {
-            states.reverse();
-        }
-        let [was, becomes] = states.map(Vec::from);
-        Value::Object(object! { target: pair_id(table, account, film), was: was, becomes: becomes })
+/// Those of a shopper's records on one film that an import may change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FilmState {
+    pub rating: Option<(Stars, Timestamp)>,
+    pub wish: Option<Timestamp>,
+    pub dismissal: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub film: FilmId,
+    pub said: Said,
+    pub before: FilmState,
+    pub after: FilmState,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportRecord {
+    pub summary: PastImport,
+    pub entries: Vec<Entry>,
+}
+
+/// A film, as it is and as it must become.
+pub type Step = (FilmId, FilmState, FilmState);
+
+/// Each record that the steps change, with its half stars and time before and after.
+fn targets(account: &AccountId, steps: &[Step]) -> Vec<Value> {
+    let records = |state: &FilmState| {
+        let marked = |at: Option<Timestamp>| at.map(|at| (0, at));
+        [
+            state.rating.map(|(stars, at)| (stars.halves(), at)),
+            marked(state.wish),
+            marked(state.dismissal),
+        ]
     };
-    vars! {
-        account: id("_account", account),
-        import: pair_id("_import", account, import),
-        steps: steps.iter().map(step).collect::<Vec<_>>(),
+    let tables =
+        [("_rating", 0), (deeds::table(Mark::Wish), WISH), (deeds::table(Mark::Dismissed), 0)];
+    let mut targets = Vec::new();
+    for (film, was, becomes) in steps {
+        for (((table, code), was), becomes) in
+            tables.into_iter().zip(records(was)).zip(records(becomes))
+        {
+            let counted =
+                |record: Option<(u8, _)>| record.map_or(0, |(halves, _)| halves.max(code));
+            let stored = |record: Option<(u8, _)>| {
+                record.map_or(vec![0, -1], |(halves, at)| vec![halves.into(), at])
+            };
+            if was != becomes {
+                targets.push(Value::Object(object! {
+                    record: pair_id(table, account, film),
+                    was: stored(was),
+                    becomes: stored(becomes),
+                    change: encode((film.clone(), counted(was), counted(becomes))),
+                }));
+            }
+        }
     }
+    targets
 }
 
 impl Store {
@@ -61,37 +85,60 @@ impl Store {
         decode_rows(self.run(statement, vars! { key: account.to_string() }).await?)
     }
 
-    /// Only the latest `kept` can be undone. `None` if there is no such account.
-    pub async fn import_history(
-        &self,
-        account: &AccountId,
-        summary: PastImport,
-        steps: &[Step],
-        kept: u32,
-    ) -> Result<Option<Recount>> {
-        let mut variables = variables(account, &summary.id, steps, false);
-        variables.extend(vars! {
-            key: account.to_string(),
-            summary: encode(summary),
-            json: serde_json::to_string(steps).map_err(Error::database)?,
-            kept: kept,
-        });
-        let writes = format!(
-            "{TAKE_STEPS}
-            LET $place = (array::max(SELECT VALUE place FROM _import:[$key, NONE]..=[$key, ..]) ?? 0) + 1;
-            CREATE $import SET summary = $summary, steps = $json, place = $place RETURN NONE;
-            DELETE _import:[$key, NONE]..=[$key, ..] WHERE place <= $place - $kept;"
-        );
-        self.recounted(&writes, variables).await
+    /// The earliest first.
+    pub async fn import_records(&self, account: &AccountId) -> Result<Vec<ImportRecord>> {
+        let statement = "(SELECT * FROM _import:[$key, NONE]..=[$key, ..] ORDER BY place).map(|$found| [$found.summary, $found.entries])";
+        let stored: Vec<(PastImport, String)> =
+            decode(self.run(statement, vars! { key: account.to_string() }).await?)?;
+        let read = |(summary, json): (_, String)| {
+            Ok(ImportRecord {
+                summary,
+                entries: serde_json::from_str(&json).map_err(Error::database)?,
+            })
+        };
+        stored.into_iter().map(read).collect()
     }
 
-    /// `None` if there is no such import.
-    pub async fn undo_history(&self, account: &AccountId, import: &str) -> Result<Option<Recount>> {
-        let stored =
-            self.run("$import.steps", vars! { import: pair_id("_import", account, import) });
-        let Some(json) = decode::<Option<String>>(stored.await?)? else { return Ok(None) };
-        let steps: Vec<Step> = serde_json::from_str(&json).map_err(Error::database)?;
-        let writes = format!("{TAKE_STEPS} DELETE $import;");
-        self.recounted(&writes, variables(account, import, &steps, true)).await
+    /// Replaces the list of imports and takes the steps. `None`, with nothing done, if the list or
+    /// any of those records has changed since it was read, or the account has gone.
+    pub async fn replace_imports(
+        &self,
+        account: &AccountId,
+        old: &[ImportRecord],
+        new: &[ImportRecord],
+        steps: &[Step],
+    ) -> Result<Option<Recount>> {
+        let record_id = |import: &ImportRecord| pair_id("_import", account, &import.summary.id);
+        let written = new.iter().filter(|import| !old.contains(import)).map(|import| {
+            let json = serde_json::to_string(&import.entries).map_err(Error::database)?;
+            Ok(Value::Object(object! { record: record_id(import), summary: encode(import.summary.clone()), entries: json }))
+        });
+        let is_dropped =
+            |import: &&ImportRecord| new.iter().all(|kept| kept.summary.id != import.summary.id);
+        let variables = vars! {
+            account: id("_account", account),
+            key: account.to_string(),
+            known: Vec::from_iter(old.iter().map(record_id)),
+            dropped: Vec::from_iter(old.iter().filter(is_dropped).map(record_id)),
+            written: written.collect::<Result<Vec<_>>>()?,
+            targets: targets(account, steps),
+        };
+        // Touching the account makes two of these at once conflict.
+        let writes = "
+            LET $stored = SELECT id, place FROM _import:[$key, NONE]..=[$key, ..] ORDER BY place;
+            IF !record::exists($account) OR $stored.id != $known { RETURN NONE };
+            IF $targets.filter(|$step| [$step.record.halves ?? 0, $step.record.at ?? -1] != $step.was) { RETURN NONE };
+            UPDATE $account SET imports = (imports ?? 0) + 1 RETURN NONE;
+            FOR $step IN $targets {
+                IF $step.becomes[1] < 0 { DELETE $step.record }
+                ELSE { UPSERT $step.record SET halves = $step.becomes[0] || NONE, at = $step.becomes[1] RETURN NONE };
+            };
+            LET $next = (array::max($stored.place) ?? 0) + 1;
+            FOR $import IN $written {
+                UPSERT $import.record SET summary = $import.summary, entries = $import.entries, place = place ?? $next RETURN NONE;
+            };
+            DELETE $dropped;
+            LET $changes = $targets.map(|$step| $step.change);";
+        self.recounted(writes, variables).await
     }
 }

@@ -1,11 +1,15 @@
-//! Posters and stills, keyed by their digests. Replacing one leaves the old, so it can be undone.
+//! Posters and stills, keyed by their digests. Replacing one leaves the old for a while, so
+//! that it can be undone.
+
+use std::collections::BTreeMap;
 
 use bytes::Bytes;
+use reelgraph_api::Timestamp;
 use surrealdb_types::{Value, object, vars};
 
 use crate::{
     Result, Store,
-    records::{binary, id, take, take_bytes},
+    records::{binary, decode_rows, encode, id, take, take_bytes},
 };
 
 pub struct ImageRecord {
@@ -24,6 +28,26 @@ impl Store {
                 bytes: take_bytes(&record, "bytes")?,
             })),
         }
+    }
+
+    pub async fn image_digests(&self) -> Result<Vec<String>> {
+        decode_rows(self.run("SELECT VALUE record::id(id) FROM _picture", vars! {}).await?)
+    }
+
+    /// The digests that no film has, each with when that was first seen.
+    pub async fn unused_images(&self) -> Result<BTreeMap<String, Timestamp>> {
+        Ok(self.setting("unused_pictures").await?.unwrap_or_default())
+    }
+
+    pub async fn delete_images(
+        &self,
+        digests: &[String],
+        unused: BTreeMap<String, Timestamp>,
+    ) -> Result<()> {
+        let records: Vec<_> = digests.iter().map(|digest| id("_picture", digest)).collect();
+        let statement =
+            "{ DELETE $records; UPSERT _setting:unused_pictures SET value = $unused RETURN NONE; }";
+        self.run(statement, vars! { records: records, unused: encode(unused) }).await.map(drop)
     }
 
     pub async fn put_images(&self, images: Vec<ImageRecord>) -> Result<()> {

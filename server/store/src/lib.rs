@@ -15,35 +15,41 @@ mod credit;
 mod deeds;
 mod edits;
 mod engine;
+mod erasure;
 mod figures;
 mod findings;
 mod histories;
 mod images;
 mod jobs;
+mod migrations;
 mod notebook;
+mod overrides;
 mod ratings;
 mod records;
 mod recounts;
+mod replies;
 mod runs;
 mod sandbox;
 mod schema;
 mod sessions;
 mod writes;
 
-pub use accounts::Login;
+pub use accounts::{Login, Totp};
 pub use backup::Backup;
 pub use catalogue::{EdgeRecord, NodeRecord};
 pub use changes::{Change, Commit, Effect, Source};
 pub use deeds::{Deed, DeedKind};
 pub use edits::Edit;
-pub use engine::{Location, STACK_BYTES, Server, Store};
+pub use engine::{Location, OPEN_TABLES, STACK_BYTES, Server, Store};
 pub use figures::Tally;
-pub use histories::Step;
+pub use histories::{Entry, FilmState, ImportRecord, Said, Step};
 pub use images::ImageRecord;
 pub use jobs::{JobRecord, LEASE, Standing};
+pub use overrides::{Override, Part};
 pub use ratings::RatingRecord;
 pub use recounts::{KEPT_MILLISECONDS, Pulse, Recount};
 pub use reelgraph_api::{FilmRecord, Relation};
+pub use replies::ReplyRecord;
 pub use runs::Lineups;
 pub use sandbox::{Answer, Sandbox};
 pub use schema::FORMAT;
@@ -64,6 +70,13 @@ pub enum Error {
     Missing,
     #[error("the disk is full")]
     Full,
+    #[error("the database cannot use a file: {0}")]
+    File(String),
+    #[error(
+        "the store is damaged ({0}). Nothing has been changed. Keep a copy of the data folder, and either put \
+         back what is missing, or run `reelgraph restore BACKUP --data NEW_FOLDER`"
+    )]
+    Damaged(String),
     #[error("{0}")]
     Backup(String),
 }
@@ -77,6 +90,7 @@ impl Error {
             {
                 Self::Full
             }
+            cause if cause.contains("Too many open files") => Self::File(cause),
             cause => Self::Database(cause),
         }
     }

@@ -44,7 +44,10 @@ impl Recount {
             PURCHASE => Some(DeedKind::Bought),
             halves => Stars::from_halves(halves).map(DeedKind::Rated),
         };
-        Ok(Self { id, changes: changes.map(|(film, lost, gained)| (film, kind(lost), kind(gained))).collect() })
+        Ok(Self {
+            id,
+            changes: changes.map(|(film, lost, gained)| (film, kind(lost), kind(gained))).collect(),
+        })
     }
 
     pub(crate) fn logged(record: &Value) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! The fixed tables, the format's version and its migrations, and single values that are kept.
+//! The fixed tables, the format's version, and single values that are kept.
 
 use serde::{Serialize, de::DeserializeOwned};
 use surrealdb_types::vars;
@@ -13,39 +13,10 @@ pub const FORMAT: u32 = 4;
 pub(crate) const DATABASE: &str = "store";
 
 /// With the tables of nodes and edges, these are what a backup holds.
-pub(crate) const LASTING_TABLES: &str = "_setting _relation film _account _change _dismissed _edits _finding \
-    _gift_code _history _ignored _import _ledger _list _login _order _picture _query _rating _run _session \
+pub(crate) const LASTING_TABLES: &str = "_setting _relation film _account _change _dismissed _edits _erased _finding \
+    _gift_code _history _ignored _import _ledger _list _login _order _override _picture _query _rating _run _session \
     _source _tally _tuning _weights _wish";
-const PASSING_TABLES: &str = "_job _preview _recount";
-
-/// Format 1 keyed a picture by its film, so replacing one could not be undone. This moves some.
-const MOVE_PICTURES: &str = "{
-    LET $images = SELECT * FROM _image LIMIT 200;
-    FOR $image IN $images {
-        LET $key = record::id($image.id);
-        LET $digest = (SELECT * FROM ONLY type::record('film', $key[0]))[$key[1]];
-        IF $digest {
-            UPSERT type::record('_picture', $digest) SET media_type = $image.media_type, bytes = $image.bytes;
-        };
-        DELETE $image.id;
-    };
-    RETURN array::len($images);
-}";
-
-/// Before format 4, `default` had weights of another shape. Its runs stay on record, and the built-in
-/// rule serves until the next training. A purchase or a later wish now overrides "Not interested".
-const RETIRE_DEFAULT: &str = "{
-    LET $retired = UPDATE _run SET kept = false WHERE model = 'default' RETURN VALUE number;
-    LET $current = _setting:lineups.value.current;
-    IF $retired {
-        UPDATE _setting:lineups SET value = { current: {
-            for_you: IF $current.for_you NOT IN $retired { $current.for_you },
-            ripples: $current.ripples,
-        } };
-    };
-    DELETE _dismissed WHERE record::exists(type::record('_order', record::id(id)))
-        OR type::record('_wish', record::id(id)).at > at;
-}";
+const PASSING_TABLES: &str = "_job _preview _recount _reply";
 
 impl Store {
     pub(crate) async fn define_database(&self) -> Result<()> {
@@ -77,18 +48,7 @@ impl Store {
                 .map(|table| format!("DEFINE TABLE IF NOT EXISTS {table};"))
                 .collect();
         self.run(&format!("{{ {tables} }}"), vars! {}).await?;
-        if format == Some(1) {
-            while decode::<u32>(self.run(MOVE_PICTURES, vars! {}).await?)? > 0 {}
-            // Lists are made again by the next training, which is now due.
-            self.run(
-                "{ REMOVE TABLE _list; DEFINE TABLE _list; DELETE _setting:published_run; }",
-                vars! {},
-            )
-            .await?;
-        }
-        if format.is_some_and(|format| format < 4) {
-            self.run(RETIRE_DEFAULT, vars! {}).await?;
-        }
+        self.migrate_from(format.unwrap_or(FORMAT)).await?;
         self.put_setting("format", FORMAT).await
     }
 

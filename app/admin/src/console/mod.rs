@@ -99,7 +99,7 @@ impl Console {
 
     async fn after(self, client: &Client, edited: Edited) -> Result<String, Problem> {
         let t = self.t;
-        self.last_change.set(Some(edited.change));
+        self.last_change.set(edited.change);
         if let Some(vertex) = edited.vertex {
             let selected = Selection::Vertex(vertex.id.clone());
             self.show(Subgraph { vertices: vec![vertex], links: Vec::new() }, None);
@@ -108,7 +108,9 @@ impl Console {
         self.connect(client).await?;
         self.schema.set(client.schema().await?);
         self.edition.update(|edition| *edition += 1);
-        Ok(fill(t("Saved as change {}."), &[&edited.change]))
+        Ok(edited.change.map_or(t("Nothing was changed.").to_owned(), |change| {
+            fill(t("Saved as change {}."), &[&change])
+        }))
     }
 
     fn undo(self, change: u64) {

@@ -10,7 +10,7 @@ use reelgraph_app::{
     widgets::Heading,
 };
 
-use super::{credits::credit_editor, pictures::picture_panels};
+use super::{credits::credit_editor, overrides::overrides_panel, pictures::picture_panels};
 use crate::{
     parts::{Area, Check, Input, Panel, Task, amount, whole},
     words::{Translator, translator},
@@ -81,6 +81,8 @@ pub fn film_form(stored: Option<EditableFilm>, film: FilmDraft, schema: Schema) 
     };
     // The film as this form last read it. Its version goes back with the next save.
     let base = RwSignal::new(stored.clone());
+    // As any of the panels last saw it.
+    let shown = stored.clone().map(RwSignal::new);
     let (credits, add_typed_credit) = credit_editor(fields.credits, &schema);
 
     let save = move || {
@@ -96,6 +98,7 @@ pub fn film_form(stored: Option<EditableFilm>, film: FilmDraft, schema: Schema) 
             match client.revise_film(&old.id, &FilmRevision { version: old.version, film: typed.clone() }).await {
                 Ok(saved) => {
                     fields.update_untouched(&typed, &saved.film);
+                    shown.inspect(|shown| shown.set(saved.clone()));
                     base.set(Some(saved));
                     Ok(t("Saved.").to_owned())
                 }
@@ -141,7 +144,7 @@ pub fn film_form(stored: Option<EditableFilm>, film: FilmDraft, schema: Schema) 
         <div class="head"><Heading text=heading />{links}</div>
         <div class="sided">
             <div class="panel">{task.form(t("Save"), inputs, save)}</div>
-            <div class="panels">{stored.map(|stored| (picture_panels(&stored), deletion(stored, go)))}</div>
+            <div class="panels">{shown.map(|stored| (picture_panels(stored), overrides_panel(stored), deletion(stored.get_untracked(), go)))}</div>
         </div>
     }
     .into_any()
@@ -166,7 +169,7 @@ fn deletion(film: EditableFilm, go: Callback<String>) -> AnyView {
     let button = task.button("button danger", t("Delete film"), delete);
     view! {
         <Panel title=t("Delete")>
-            <p>{t("Buyers keep their receipts, but can no longer watch it. To let them, withdraw it instead.")}</p>
+            <p>{t("Only a film that nobody owns can be deleted. To take any other off sale, withdraw it.")}</p>
             {task.status()}
             {button}
         </Panel>

@@ -2,6 +2,7 @@
 
 mod credits;
 mod form;
+mod overrides;
 mod pictures;
 
 use leptos::prelude::*;

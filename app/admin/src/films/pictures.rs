@@ -15,8 +15,8 @@ use crate::{
 
 const MEGABYTES: u32 = 10;
 
-pub fn picture_panels(film: &EditableFilm) -> AnyView {
-    let (t, shown) = (translator(), RwSignal::new(film.clone()));
+pub fn picture_panels(shown: RwSignal<EditableFilm>) -> AnyView {
+    let t = translator();
     let poster =
         Signal::derive(move || shown.with(|film| (Some(film.poster_url.clone()), film.has_poster)));
     let still = Signal::derive(move || {

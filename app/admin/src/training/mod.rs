@@ -170,7 +170,10 @@ fn serving(watched: Watched) -> AnyView {
         });
     };
     let previous = Memo::new(move |_| {
-        state.get().previous.map(|previous| fill(t("Roll back to {}"), &[&name(previous.for_you, rule)]))
+        state
+            .get()
+            .previous
+            .map(|previous| fill(t("Roll back to {}"), &[&name(previous.for_you, rule)]))
     });
     let schedule = move |hours: &str| {
         let schedule = Schedule { every_hours: hours.parse().ok() };

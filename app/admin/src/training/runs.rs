@@ -48,7 +48,9 @@ pub fn table(watched: Watched) -> AnyView {
                 </label>
             };
             let state = match run.state {
-                RunState::Unproven if lineup.for_you != Some(number) => badge("", t("No better yet")),
+                RunState::Unproven if lineup.for_you != Some(number) => {
+                    badge("", t("No better yet"))
+                }
                 _ if lineup.runs().any(|serving| serving == number) => badge("good", t("Serving")),
                 RunState::Running => badge("", t("Running")),
                 RunState::Trained | RunState::Unproven => badge("", t("Trained")),
@@ -57,7 +59,10 @@ pub fn table(watched: Watched) -> AnyView {
                 RunState::Cancelled => badge("", t("Cancelled")),
             };
             let note = match run.state {
-                RunState::Unproven => Some(t("Your sales do not show that it picks better than the built-in rule.").to_owned()),
+                RunState::Unproven => Some(
+                    t("Your sales do not show that it picks better than the built-in rule.")
+                        .to_owned(),
+                ),
                 _ => run.note,
             };
             let figure = |value: Option<f64>| value.map(|value| format!("{value:.3}"));

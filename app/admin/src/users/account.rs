@@ -27,7 +27,7 @@ pub fn one(username: String) -> AnyView {
         view! {
             <div class="head">
                 <Heading text=name.clone() />
-                <a class="button" href=link("/admin/graph", &[("shopper", &name)])>{t("Draw their ripple sets")}</a>
+                <a class="button" href=link("/admin/graph", &[("shopper", &shopper.account.handle())])>{t("Draw their ripple sets")}</a>
             </div>
             <div class="sided">
                 {see_as(shopper)}
@@ -40,10 +40,14 @@ pub fn one(username: String) -> AnyView {
 fn credit(account: RwSignal<Account>) -> AnyView {
     let (t, task, visit, typed) =
         (translator(), Task::new(), Visit::get(), RwSignal::new(String::new()));
-    let grant = move || {
+    let adjust = move |grants: bool| {
         task.run(|client| async move {
             let amount = Amount { cents: amount(t, &typed.get_untracked())? };
-            let granted = client.grant_credit(&account.get_untracked().username, &amount).await?;
+            let handle = account.get_untracked().handle();
+            let granted = match grants {
+                true => client.grant_credit(&handle, &amount).await?,
+                false => client.deduct_credit(&handle, &amount).await?,
+            };
             let message = fill(t("{} now has {}."), &[&granted.username, &granted.credit_cents]);
             account.set(granted);
             typed.set(String::new());
@@ -54,12 +58,14 @@ fn credit(account: RwSignal<Account>) -> AnyView {
     let form = task.form(
         t("Grant credit"),
         view! { <Input label=t("Amount in dollars") value=typed required=true /> },
-        grant,
+        move || adjust(true),
     );
+    let take_back = task.button("button", t("Take this amount back"), move || adjust(false));
     view! {
         <Panel title=t("Credit")>
             <p class="balance">{move || account.read().credit_cents.to_string()}</p>
             {form}
+            {take_back}
         </Panel>
     }
     .into_any()
@@ -68,9 +74,11 @@ fn credit(account: RwSignal<Account>) -> AnyView {
 fn access(account: RwSignal<Account>) -> AnyView {
     let (t, task, visit, navigate) = (translator(), Task::new(), Visit::get(), use_navigate());
     let leave = Callback::new(move |()| navigate("/admin/users", Default::default()));
-    let name = move || account.get_untracked().username;
-    let confirmed =
-        move |question| window().confirm_with_message(&fill(question, &[&name()])) == Ok(true);
+    let name = move || account.get_untracked().handle();
+    let confirmed = move |question| {
+        window().confirm_with_message(&fill(question, &[&account.get_untracked().username]))
+            == Ok(true)
+    };
     let set_role = move |role| {
         task.run(|client| async move {
             account.set(client.set_role(&name(), role).await?);

@@ -30,7 +30,7 @@ pub fn list() -> AnyView {
             (_, false) => badge("", t("Shopper")),
             (_, true) => badge("", t("Imported")),
         };
-        let href = format!("/admin/users/{}", account.username);
+        let href = format!("/admin/users/{}", account.handle());
         cells![
             view! { <a href=href>{account.username}</a> },
             role,

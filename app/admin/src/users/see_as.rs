@@ -13,12 +13,14 @@ use crate::{
 };
 
 pub fn see_as(shopper: ShopperView) -> AnyView {
-    let (t, texts, task, name) = (translator(), texts(), Task::new(), shopper.account.username);
+    let (t, texts, task, name) = (translator(), texts(), Task::new(), shopper.account.handle());
     let basis = match (shopper.model, shopper.live) {
         (None, _) if shopper.seed_count == 0 => {
             t("They have chosen nothing yet, so this list is made of popular films.").to_owned()
         }
-        (None, _) => t("The built-in rule made this list, from sales and what films share.").to_owned(),
+        (None, _) => {
+            t("The built-in rule made this list, from sales and what films share.").to_owned()
+        }
         (Some(model), true) => fill(
             t("Scored live by {}, as they are shopping now or their history has changed."),
             &[&model],

@@ -44,6 +44,14 @@ impl Client {
         self.call(Method::POST, account(username, "/credit"), Some(amount)).await
     }
 
+    pub async fn deduct_credit(&self, username: &str, amount: &Amount) -> Answer<Account> {
+        self.call(Method::POST, account(username, "/deductions"), Some(amount)).await
+    }
+
+    pub async fn release_override(&self, id: &FilmId, key: &str) -> Answer<EditableFilm> {
+        self.call(Method::DELETE, film(id, &format!("/overrides/{}", segment(key))), NO_BODY).await
+    }
+
     pub async fn issue_gift_code(&self, amount: &Amount) -> Answer<GiftCode> {
         self.call(Method::POST, "/admin/gift-codes".into(), Some(amount)).await
     }

@@ -54,6 +54,19 @@ crate::wire! {
         /// False when the poster is a generated one.
         pub has_poster: bool,
         pub still_url: Option<String>,
+        pub overrides: Vec<Override>,
+    }
+
+    /// Something that an admin has set, and that imports therefore leave alone.
+    pub struct Override {
+        /// For releasing it.
+        pub key: String,
+        /// A field of the film, or the relation of a credit.
+        pub field: String,
+        /// Whom or what that credit names.
+        pub name: Option<String>,
+        /// The credit was removed, and not renamed.
+        pub removed: bool,
     }
 
     pub struct FilmRevision {

@@ -84,8 +84,8 @@ crate::wire! {
     }
 
     pub struct Edited {
-        /// Its number in the audit log.
-        pub change: u64,
+        /// Its number in the audit log, or null if all was as asked already.
+        pub change: Option<u64>,
         /// The node that was added or renamed, or merged into.
         pub vertex: Option<Vertex>,
     }

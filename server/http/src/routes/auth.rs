@@ -6,13 +6,16 @@ use axum::{
     http::{HeaderMap, StatusCode},
 };
 use axum_extra::extract::CookieJar;
-use reelgraph_api::{Account, Availability, Code, Credentials, Problem, Refresh, Session, Tokens};
-use reelgraph_shop::Shop;
+use reelgraph_api::{
+    Account, Availability, Code, Credentials, Problem, Refresh, Session, SignIn, Tokens,
+};
+use reelgraph_shop::{Origin, Shop};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::{
     caller::Anyone,
+    clients::ClientAddress,
     cookies,
     failure::Reply,
     input::{Body, Path},
@@ -58,20 +61,21 @@ async fn check_username(
 /// Sign in, and get tokens
 #[utoipa::path(
     post, path = "/auth/token", tag = "auth",
-    request_body = Credentials,
+    request_body = SignIn,
     responses((status = OK, body = Tokens)),
 )]
 async fn get_tokens(
     State(shop): State<Shop>,
     _: PasswordTurn,
-    Body(credentials): Body<Credentials>,
+    ClientAddress(address): ClientAddress,
+    Body(given): Body<SignIn>,
 ) -> Reply<Json<Tokens>> {
-    Ok(Json(shop.sign_in(credentials).await?.1))
+    Ok(Json(shop.sign_in(given, Origin { address, device: None }).await?.1))
 }
 
 /// Trade a refresh token for a new pair
 ///
-/// Sending a refresh token again, more than ten seconds after it was traded, ends the sign-in.
+/// Sending a refresh token again ends the sign-in, once the new pair has been used and ten seconds have passed.
 #[utoipa::path(
     post, path = "/auth/refresh", tag = "auth",
     request_body = Refresh,
@@ -84,7 +88,7 @@ async fn refresh_tokens(
     let ended = || {
         Problem::in_field(Code::SignInNeeded, "refresh_token", "is no longer good; sign in again")
     };
-    Ok(Json(shop.refresh(&refresh.refresh_token).await?.ok_or_else(ended)?))
+    Ok(Json(shop.refresh(&refresh.refresh_token).await?.ok_or_else(ended)?.0))
 }
 
 /// Who is calling
@@ -100,17 +104,24 @@ async fn get_session(State(shop): State<Shop>, Anyone(caller): Anyone) -> Json<S
 /// Sign in, and get cookies
 #[utoipa::path(
     post, path = "/session", tag = "auth",
-    request_body = Credentials,
+    request_body = SignIn,
     responses((status = OK, body = Account)),
 )]
 async fn sign_in(
     State(shop): State<Shop>,
     _: PasswordTurn,
     headers: HeaderMap,
-    Body(credentials): Body<Credentials>,
+    ClientAddress(address): ClientAddress,
+    jar: CookieJar,
+    Body(given): Body<SignIn>,
 ) -> Reply<(CookieJar, Json<Account>)> {
-    let (account, tokens) = shop.sign_in(credentials).await?;
-    Ok((cookies::holding(Some(tokens), &headers), Json(account)))
+    let device = jar.get(cookies::DEVICE).map(|cookie| cookie.value());
+    let (account, tokens) = shop.sign_in(given, Origin { address, device }).await?;
+    let device = shop.device_token(&account)?.map(|token| cookies::device(token, &headers));
+    Ok((
+        device.into_iter().fold(cookies::holding(Some(tokens), &headers), CookieJar::add),
+        Json(account),
+    ))
 }
 
 /// Sign out, whether in by cookie or by token

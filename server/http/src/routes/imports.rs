@@ -1,6 +1,6 @@
 //! The caller's history from other sites.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State, http::StatusCode, response::Response};
 use reelgraph_api::{HISTORY_MEGABYTES, HistoryQuery, HistoryReport, Page, PageQuery, PastImport};
 use reelgraph_shop::Shop;
 use utoipa_axum::routes;
@@ -42,18 +42,19 @@ async fn import_history(
     State(shop): State<Shop>,
     shopper: Shopper,
     _: UploadTurn,
-    _place: UploadPlace,
+    place: UploadPlace,
     Query(how): Query<HistoryQuery>,
     Upload(file): Upload<HISTORY_MEGABYTES>,
-) -> Reply<Json<HistoryReport>> {
-    Ok(Json(shop.import_history(shopper.id().clone(), how, file).await?))
+) -> Reply<Response> {
+    Ok(place.reply(&shop.import_history(shopper.id().clone(), how, file).await?))
 }
 
-/// Undo an import, but for what has been changed since
+/// Undo an import, leaving what the others and the shopper's own changes give
 #[utoipa::path(delete, path = "/me/imports/{id}", tag = "shelves", responses((status = NO_CONTENT)))]
 async fn undo_import(
     State(shop): State<Shop>,
     shopper: Shopper,
+    _: UploadTurn,
     Path(id): Path<String>,
 ) -> Reply<StatusCode> {
     shop.undo_import(shopper.id().clone(), id).await?;

@@ -14,6 +14,8 @@ use crate::{Error, Rejected, text::TextFile};
 /// Spreadsheets put titles and notes above the header; this many lines are searched for it.
 const HEADER_SEARCH_LINES: u64 = 20;
 const MOST_KEYS: usize = 200;
+/// Every row's error may repeat a column's name, so only this many of its characters are given.
+const SHOWN_NAME: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -167,7 +169,15 @@ impl<'a> Table<'a> {
     }
 
     pub fn name(&self, column: Column) -> &str {
-        &self.names[column.0]
+        let name = &self.names[column.0];
+        &name[..name.char_indices().nth(SHOWN_NAME).map_or(name.len(), |(at, _)| at)]
+    }
+
+    /// Blank ones count too, as they take as long to read past. It stops counting after `most`.
+    pub fn line_count(&self, most: u64) -> Result<u64, Error> {
+        let mut lines = Lines::of(self.file)?;
+        while lines.number <= most && lines.advance()? {}
+        Ok(lines.number)
     }
 
     /// The names of the columns that nobody has asked for.

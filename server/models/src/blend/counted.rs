@@ -50,9 +50,9 @@ impl Counted {
             most_items: settings.most_items,
             features: Some((&features, settings.graph_users as f32)),
         };
-        let ease = settings
-            .ease
-            .then(|| unrated::extend(recipe.solve(&tastes, items)?, run.knowledge, &ratings, settings));
+        let ease = settings.ease.then(|| {
+            unrated::extend(recipe.solve(&tastes, items)?, run.knowledge, &ratings, settings)
+        });
         Ok(Self {
             looks_ahead,
             ease: ease.transpose()?.map(Links::Dense),
@@ -80,7 +80,10 @@ fn liked_together(feedback: &Feedback) -> Sparse {
     strongest(fans.height(), LIKED_TOGETHER, |item, shared| {
         likes.add_rows(fans.row(item), shared);
         // One user in common says nothing of the two items.
-        shared.iter_mut().zip(&lengths).for_each(|(shared, length)| *shared = (*shared - 1.0) / (length * lengths[item]));
+        shared
+            .iter_mut()
+            .zip(&lengths)
+            .for_each(|(shared, length)| *shared = (*shared - 1.0) / (length * lengths[item]));
     })
 }
 

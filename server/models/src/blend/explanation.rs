@@ -13,7 +13,12 @@ use super::{
 impl Blend {
     /// A like's contribution is what it put into each signal, times how fast the item's score
     /// grows with that signal.
-    pub(super) fn contributions(&self, combiner: &Combiner, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
+    pub(super) fn contributions(
+        &self,
+        combiner: &Combiner,
+        taste: &Taste,
+        items: &[Item],
+    ) -> Vec<Vec<Cause>> {
         let signals = self.signals(taste);
         let by_network = self.taste.as_ref().map(|model| model.contributions(taste, items));
         let explain = |(place, &item): (usize, &Item)| {
@@ -51,13 +56,16 @@ impl Blend {
                     false,
                 );
             }
-            let together = |one: Item, other| self.counted.liked_together.at(one as usize, other) > 0.0;
+            let together =
+                |one: Item, other| self.counted.liked_together.at(one as usize, other) > 0.0;
             let basis = |seed, all: f32, graph: f32| match 2.0 * graph > all {
                 true => Basis::Graph,
                 false if together(seed, item) || together(item, seed) => Basis::Users,
                 false => Basis::Weights,
             };
-            Cause::largest(added.into_iter().map(|(seed, (all, graph))| (seed, all, basis(seed, all, graph))))
+            Cause::largest(
+                added.into_iter().map(|(seed, (all, graph))| (seed, all, basis(seed, all, graph))),
+            )
         };
         items.iter().enumerate().map(explain).collect()
     }

@@ -19,6 +19,8 @@ mod sessions;
 mod settings;
 mod signals;
 mod taste;
+#[cfg(test)]
+mod tests;
 mod unrated;
 
 use rayon::prelude::*;
@@ -77,7 +79,8 @@ impl Blend {
 
 impl Scorer for Blend {
     fn screen(&self, tastes: &[Taste]) -> Result<Vec<Vec<f32>>, ScoreError> {
-        let (tastes, combiners): (Vec<_>, Vec<_>) = tastes.iter().map(|taste| self.asked(taste)).unzip();
+        let (tastes, combiners): (Vec<_>, Vec<_>) =
+            tastes.iter().map(|taste| self.asked(taste)).unzip();
         let logits = self.taste.as_ref().map(|model| model.logits(&tastes));
         let scores = |(place, taste): (usize, &Taste)| {
             let logits = logits.as_ref().map(|logits| logits.row(place));

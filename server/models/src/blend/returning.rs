@@ -42,9 +42,13 @@ impl Returning {
             let faded = |time: i64| ((time - end) as f32 / FADE).exp();
             let kept = ends.last().copied().map_or(0.0, faded);
             recent.iter_mut().for_each(|count| *count *= kept);
-            period.iter().for_each(|&(time, item, weight)| recent[item as usize] += weight * faded(time));
+            period
+                .iter()
+                .for_each(|&(time, item, weight)| recent[item as usize] += weight * faded(time));
             let total = recent.iter().sum::<f32>() + PRIOR_VISITS;
-            let lift = |(recent, &likes): (&f32, &u32)| ((recent * all / (likes as f32 + 1.0) + PRIOR_VISITS) / total).ln();
+            let lift = |(recent, &likes): (&f32, &u32)| {
+                ((recent * all / (likes as f32 + 1.0) + PRIOR_VISITS) / total).ln()
+            };
             lifts.values.extend(recent.iter().zip(like_counts).map(lift));
             lifts.height += 1;
             ends.push(end);

@@ -4,7 +4,7 @@ use reelgraph_recommend::{Interaction, Taste};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    math::{Products, Matrix, Sparse, in_lanes, ln, total},
+    math::{Matrix, Products, Sparse, in_lanes, ln, total},
     neighbours::{Links, strongest},
 };
 

@@ -83,7 +83,10 @@ fn recent(seeds: &[(Item, f32)], fade: f32) -> Vec<(Item, f32)> {
 
 /// `seeds` follow the history. Each is worth `1/e` for every `LATELY` before its last rating.
 fn lately(seeds: &[(Item, f32)], taste: &Taste) -> Vec<(Item, f32)> {
-    let ages = taste.ratings().iter().map(|entry| taste.last_active().saturating_sub(entry.time) as f32 / LATELY);
+    let ages = taste
+        .ratings()
+        .iter()
+        .map(|entry| taste.last_active().saturating_sub(entry.time) as f32 / LATELY);
     let recent = seeds.iter().zip(ages).filter(|&(_, age)| age < 5.0);
     recent.map(|(&(item, weight), age)| (item, weight * (-age).exp())).collect()
 }
@@ -108,7 +111,8 @@ impl Blend {
         let within_visit = counted.when(taste) == When::Now;
         match (&counted.sessions, &counted.returning) {
             (_, Some(returning)) if !within_visit => {
-                let (lifts, returns) = (returning.lifts(taste), taste.visits().skip(1).count() as f32);
+                let (lifts, returns) =
+                    (returning.lifts(taste), taste.visits().skip(1).count() as f32);
                 values.row_mut(TREND).copy_from_slice(lifts);
                 add_scaled(values.row_mut(STAGE), returns / (returns + 1.0), lifts);
             }
@@ -127,7 +131,11 @@ impl Blend {
         let likes = weighted(taste, 0.0);
         let like_count = likes.len();
         let wanted = [
-            (RECENT_EASE, ease.filter(|_| counted.looks_ahead), if within_visit { recent(&graded, 5.0) } else { lately(&graded, taste) }),
+            (
+                RECENT_EASE,
+                ease.filter(|_| counted.looks_ahead),
+                if within_visit { recent(&graded, 5.0) } else { lately(&graded, taste) },
+            ),
             (RECENT_NEAR, near.filter(|_| within_visit), recent(&rated, 2.0)),
             (EASE, ease, graded),
             (NEAR, near, rated),
@@ -140,7 +148,11 @@ impl Blend {
         votes.iter().for_each(|vote| vote.links.add(&vote.seeds, values.row_mut(vote.row)));
         let baseline: Vec<_> = counted.baseline.scores(values.row(CONTENT), like_count).collect();
         let level = total(&baseline) / items as f32;
-        values.row_mut(BASELINE).iter_mut().zip(&baseline).for_each(|(value, score)| *value = score - level);
+        values
+            .row_mut(BASELINE)
+            .iter_mut()
+            .zip(&baseline)
+            .for_each(|(value, score)| *value = score - level);
         votes.iter_mut().for_each(|vote| vote.rescale(values.row_mut(vote.row)));
 
         let mut offsets = vec![0.0; items];

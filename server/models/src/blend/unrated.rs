@@ -6,7 +6,7 @@ use reelgraph_recommend::{Graph, Item, ScoreError, Words};
 use super::settings::Settings;
 use crate::{
     Knowledge,
-    math::{Products, Sparse, Matrix, add_scaled},
+    math::{Matrix, Products, Sparse, add_scaled},
     neighbours::{Dense, graph_features::features},
 };
 

@@ -14,7 +14,7 @@ use reelgraph_recommend::Words;
 
 use crate::{
     device::column,
-    math::{Products, Layer, Matrix, Sparse},
+    math::{Layer, Matrix, Products, Sparse},
 };
 
 const VOCABULARY: usize = 3000;

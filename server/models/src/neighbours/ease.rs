@@ -11,7 +11,7 @@ use reelgraph_recommend::{Item, ScoreError, Split, Taste};
 use super::{Dense, Links, Votes, links::places, weighted};
 use crate::{
     Error, Trained,
-    math::{Products, Matrix, Sparse, add_scaled},
+    math::{Matrix, Products, Sparse, add_scaled},
     run::Run,
     settings::settings,
 };

@@ -51,7 +51,9 @@ impl Scorer for Votes {
             Links::Dense(_) => Basis::Weights,
         };
         let explain = |&item: &Item| {
-            Cause::largest(likes.iter().map(|&seed| (seed, self.links.between(seed, item), basis.clone())))
+            Cause::largest(
+                likes.iter().map(|&seed| (seed, self.links.between(seed, item), basis.clone())),
+            )
         };
         items.iter().map(explain).collect()
     }

@@ -2,7 +2,9 @@
 //! by cosine, vote for all that they like.
 
 use rayon::prelude::*;
-use reelgraph_recommend::{Basis, Cause, Feedback, Item, Ranked, ScoreError, Scorer, Split, Taste, best};
+use reelgraph_recommend::{
+    Basis, Cause, Feedback, Item, Ranked, ScoreError, Scorer, Split, Taste, best,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{item_knn::add_cosines, likes_matrix, squash, tie_breaks, weighted};
@@ -91,7 +93,9 @@ impl Scorer for UserKnn {
             {
                 places.iter().for_each(|&at| added[at] += share);
             }
-            Cause::largest(likes.iter().zip(added).map(|(&seed, added)| (seed, added, Basis::Users)))
+            Cause::largest(
+                likes.iter().zip(added).map(|(&seed, added)| (seed, added, Basis::Users)),
+            )
         };
         items.iter().map(explain).collect()
     }

@@ -21,9 +21,12 @@ impl Task {
         let now = *times.get(times.len() * 9 / 10).ok_or(TaskError::NoTimes)?;
         let split = |user| {
             let history = all.history(user).iter().copied();
-            let known: Vec<_> = history.clone().filter(|entry| (1..=now).contains(&entry.time)).collect();
+            let known: Vec<_> =
+                history.clone().filter(|entry| (1..=now).contains(&entry.time)).collect();
             let is_asked = |entry: &Interaction| {
-                entry.time.saturating_sub(now) > DAY && all.scale().is_like(entry.value) && !known.is_empty()
+                entry.time.saturating_sub(now) > DAY
+                    && all.scale().is_like(entry.value)
+                    && !known.is_empty()
             };
             let asked: Vec<_> = history.filter(is_asked).collect();
             (known, asked)
@@ -40,7 +43,12 @@ impl Task {
     }
 
     /// Users keep only likes, as a store hears only of purchases. How many each keeps is geometric.
-    pub(super) fn young_store(protocol: Protocol, all: &Feedback, items: &[Item], rng: &mut SmallRng) -> Self {
+    pub(super) fn young_store(
+        protocol: Protocol,
+        all: &Feedback,
+        items: &[Item],
+        rng: &mut SmallRng,
+    ) -> Self {
         let (stocked, users, mean_likes) = match protocol {
             Protocol::Boutique => (300, 400, 2.0),
             _ => (items.len(), 1000, 5.0),
@@ -70,6 +78,13 @@ impl Task {
         let [training, answers] =
             [histories, answers].map(|part| Feedback::new(all.scale(), catalogue.len(), part));
         let candidates = (0..catalogue.len() as Item).collect();
-        Self { protocol, training, validation: None, answers, candidates, catalogue: Some(catalogue) }
+        Self {
+            protocol,
+            training,
+            validation: None,
+            answers,
+            candidates,
+            catalogue: Some(catalogue),
+        }
     }
 }

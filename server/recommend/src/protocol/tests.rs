@@ -33,10 +33,14 @@ fn each_protocol_holds_out_what_it_says() {
             ),
             Protocol::Rating => assert!((320..480).contains(&answers.interactions().count())),
             Protocol::Random => assert!(lengths().all(|length| length == 36)),
-            Protocol::Next => assert!(answers.interactions().all(|(_, entry)| entry.time > 36 * DAY)),
+            Protocol::Next => {
+                assert!(answers.interactions().all(|(_, entry)| entry.time > 36 * DAY))
+            }
             Protocol::Newcomer => {
                 assert_eq!(lengths().filter(|&length| length == 5).count(), 10);
-                assert!(answers.interactions().all(|(_, entry)| (6..=25).contains(&(entry.time / DAY))));
+                assert!(
+                    answers.interactions().all(|(_, entry)| (6..=25).contains(&(entry.time / DAY)))
+                );
             }
             Protocol::Future => {
                 assert!(lengths().all(|length| length == 37));
@@ -44,7 +48,9 @@ fn each_protocol_holds_out_what_it_says() {
             }
             Protocol::Sparse | Protocol::Boutique => {
                 let kept = if protocol == Protocol::Sparse { 190..310 } else { 75..125 };
-                assert!(kept.contains(&lengths().sum()) && lengths().all(|length| length > 0));
+                assert!(
+                    kept.contains(&lengths().sum::<usize>()) && lengths().all(|length| length > 0)
+                );
                 assert_eq!(lengths().sum::<usize>() + answers.interactions().count(), 50 * 30);
             }
             Protocol::Cold => {

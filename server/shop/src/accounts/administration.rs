@@ -29,10 +29,10 @@ impl Shop {
             }
         };
         self.store().each_account(consider).await?;
-        found.sort_by_key(|listed| {
-            (listed.imported, Reverse(listed.account.created_at), listed.account.username.len())
-        });
-        paging::page(&found, page)
+        let key = |ListedAccount { account, imported }: &ListedAccount| {
+            (*imported, Reverse(account.created_at), account.username.len(), account.id.to_string())
+        };
+        paging::page_by_key(found, page, key, Clone::clone)
     }
 
     /// Adds an account, with a password that signs in once.

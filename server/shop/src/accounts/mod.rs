@@ -1,9 +1,12 @@
 //! Opening, changing and closing accounts.
 
 mod administration;
+mod erasure;
+mod guesses;
 mod passwords;
 mod sessions;
 mod tokens;
+mod totp;
 
 use reelgraph_api::{
     Account, AccountId, Cents, Code, Credentials, PasswordChange, Role, check_password,
@@ -12,8 +15,9 @@ use reelgraph_api::{
 use reelgraph_store::Store;
 
 pub use self::{
-    sessions::SignedIn,
-    tokens::{Keys, REFRESH_TOKEN_SECONDS},
+    guesses::{Guesses, SECONDS_BETWEEN_GUESSES},
+    sessions::{Origin, SignedIn},
+    tokens::{DEVICE_TOKEN_SECONDS, Keys, REFRESH_TOKEN_SECONDS},
 };
 use crate::{Error, Result, Shop, now, unique};
 
@@ -29,7 +33,8 @@ impl Shop {
 
     pub async fn is_available(&self, username: &str) -> Result<bool> {
         check_username(username)?;
-        Ok(self.store().login(username).await?.is_none())
+        Ok(self.store().login(username).await?.is_none()
+            && rater(self.store(), username).await?.is_none())
     }
 
     /// Gives the store an admin if it has none with a password of their own. Returns the name and
@@ -72,19 +77,22 @@ impl Shop {
         self.erase(account).await
     }
 
-    async fn erase(&self, account: Account) -> Result<()> {
-        let deleted = self.change_totals(account.id.clone(), |store| async move {
-            store.delete_account(&account).await
-        });
-        unless_last_admin(deleted.await?)
-    }
-
-    /// An imported rater goes by their id.
-    pub(crate) async fn require_account(&self, username: &str) -> Result<Account> {
-        let rater = AccountId::from(username.to_owned());
-        let account = match find(self.store(), username).await? {
-            None if is_imported(&rater) => self.store().account(&rater).await?,
-            found => found,
+    /// By its name, or by `id:` and its id.
+    pub(crate) async fn require_account(&self, handle: &str) -> Result<Account> {
+        let store = self.store();
+        let account = match handle.strip_prefix("id:") {
+            Some(id) => store.account(&id.to_owned().into()).await?,
+            None => match (find(store, handle).await?, rater(store, handle).await?) {
+                (Some(person), Some(rater)) => {
+                    let fault = format!(
+                        "is both a shopper's and an imported rater's; say {} or {}",
+                        person.handle(),
+                        rater.handle()
+                    );
+                    return Err(Error::in_field(Code::Conflict, "username", fault));
+                }
+                (person, rater) => person.or(rater),
+            },
         };
         account.ok_or_else(|| Error::in_field(Code::NotFound, "username", "is that of no account"))
     }
@@ -92,10 +100,12 @@ impl Shop {
     async fn confirm_password(&self, account: &Account, field: &str, password: &str) -> Result<()> {
         let hash =
             self.store().login(&account.username).await?.and_then(|login| login.password_hash);
-        match passwords::verify(password, hash).await? {
-            true => Ok(()),
-            false => Err(Error::in_field(Code::WrongPassword, field, "is wrong")),
+        let guess = self.0.guesses.take(&account.id, "signed in", now())?;
+        if !passwords::verify(password, hash).await? {
+            return Err(Error::in_field(Code::WrongPassword, field, "is wrong"));
         }
+        guess.was_right();
+        Ok(())
     }
 }
 
@@ -120,7 +130,7 @@ pub async fn add_user(store: &Store, credentials: Credentials, role: Role) -> Re
         && invited(&placeholder)
         && store.deeds_of(&placeholder.id).await?.0.is_empty()
     {
-        store.delete_account(placeholder).await?;
+        store.close_account(placeholder, now()).await?;
     }
     Ok(account)
 }
@@ -149,6 +159,12 @@ async fn find(store: &Store, username: &str) -> Result<Option<Account>> {
     }
 }
 
+/// An imported rater's name is their id.
+async fn rater(store: &Store, name: &str) -> Result<Option<Account>> {
+    let id = AccountId::from(name.to_owned());
+    Ok(if is_imported(&id) { store.account(&id).await? } else { None })
+}
+
 fn new_account(username: &str, role: Role) -> Account {
     Account {
         id: unique::random(16).into(),
@@ -163,7 +179,8 @@ fn new_account(username: &str, role: Role) -> Account {
 async fn open(store: &Store, account: Account, password: &str) -> Result<Account> {
     check_username(&account.username)?;
     check_password("password", password, &account.username)?;
-    match store.add_account(&account, passwords::hash(password).await?).await? {
+    let is_free = rater(store, &account.username).await?.is_none();
+    match is_free && store.add_account(&account, passwords::hash(password).await?).await? {
         true => Ok(account),
         false => Err(Error::in_field(Code::UsernameTaken, "username", "is taken")),
     }

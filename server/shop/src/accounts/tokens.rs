@@ -12,12 +12,15 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Result, now, recent::Recent};
 
 pub const REFRESH_TOKEN_SECONDS: i64 = 30 * 24 * 3600;
+pub const DEVICE_TOKEN_SECONDS: i64 = 400 * 24 * 3600;
 
-/// A token's audience, so that neither kind can stand in for the other.
+/// A token's audience, so that no kind can stand in for another.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Access,
     Refresh,
+    /// It shows that a browser has signed in before, and grants nothing.
+    Device,
 }
 
 impl Purpose {
@@ -25,6 +28,7 @@ impl Purpose {
         match self {
             Self::Access => "access",
             Self::Refresh => "refresh",
+            Self::Device => "device",
         }
     }
 }
@@ -65,23 +69,30 @@ impl Keys {
     }
 
     pub fn issue(&self, account: &AccountId, session: &str, generation: u32) -> Result<Tokens> {
-        let sign = |purpose: Purpose, seconds| {
-            let (account, session) = (account.clone(), session.to_owned());
-            let claims = Claims {
-                account,
-                session,
-                generation,
-                aud: purpose.audience().into(),
-                exp: now() + seconds,
-            };
-            jsonwebtoken::encode(&Header::new(Algorithm::EdDSA), &claims, &self.signing)
-                .map_err(Error::fault)
-        };
         Ok(Tokens {
-            access_token: sign(Purpose::Access, self.access_token_seconds)?,
-            refresh_token: sign(Purpose::Refresh, REFRESH_TOKEN_SECONDS)?,
+            access_token: self.sign(Purpose::Access, account, session, generation)?,
+            refresh_token: self.sign(Purpose::Refresh, account, session, generation)?,
             expires_in: self.access_token_seconds,
         })
+    }
+
+    pub fn sign(
+        &self,
+        purpose: Purpose,
+        account: &AccountId,
+        session: &str,
+        generation: u32,
+    ) -> Result<String> {
+        let seconds = match purpose {
+            Purpose::Access => self.access_token_seconds,
+            Purpose::Refresh => REFRESH_TOKEN_SECONDS,
+            Purpose::Device => DEVICE_TOKEN_SECONDS,
+        };
+        let (account, session, aud) =
+            (account.clone(), session.to_owned(), purpose.audience().into());
+        let claims = Claims { account, session, generation, aud, exp: now() + seconds };
+        jsonwebtoken::encode(&Header::new(Algorithm::EdDSA), &claims, &self.signing)
+            .map_err(Error::fault)
     }
 
     /// `None` unless the token is ours, of this purpose, and has not expired.

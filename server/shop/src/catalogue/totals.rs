@@ -16,7 +16,9 @@ impl Totals {
     pub fn replace(&mut self, old: Option<DeedKind>, new: Option<DeedKind>) {
         for (kind, step) in [(old, -1), (new, 1)] {
             match kind {
-                Some(DeedKind::Rated(stars)) => self.ratings[usize::from(stars.halves()) - 1] += step,
+                Some(DeedKind::Rated(stars)) => {
+                    self.ratings[usize::from(stars.halves()) - 1] += step
+                }
                 Some(DeedKind::Marked(Mark::Wish)) => self.wishes += step,
                 Some(DeedKind::Bought) => self.purchases += step,
                 Some(DeedKind::Marked(_)) | None => {}

@@ -19,6 +19,8 @@ impl Catalogue {
 
     /// Only of those whose films people follow.
     pub fn maker_weights(&self) -> Vec<f32> {
-        self.meanings().map(|meaning| meaning.salience * f32::from(meaning.following == Following::Maker)).collect()
+        self.meanings()
+            .map(|meaning| meaning.salience * f32::from(meaning.following == Following::Maker))
+            .collect()
     }
 }

@@ -119,7 +119,7 @@ impl Shop {
             serde_json::from_str(&previewed).map_err(Error::fault)?;
         let summary =
             format!("Ran {:.200}", query.split_whitespace().collect::<Vec<_>>().join(" "));
-        let proposal = Proposal { summary, edits, undoes: None };
+        let proposal = Proposal::new(summary, edits);
         Ok(Edited { change: self.change(&admin.username, |_| Ok(proposal)).await?, vertex: None })
     }
 

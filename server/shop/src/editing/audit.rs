@@ -4,14 +4,13 @@ use reelgraph_api::{AuditEntry, Code, Edited, Page, PageQuery};
 use reelgraph_store::{Change, Edit, Effect};
 
 use super::Proposal;
-use crate::{Error, Result, Shop, paging::page_of};
+use crate::{Error, Result, Shop, paging::page_of_log};
 
 impl Shop {
     /// The newest first.
     pub async fn changes(&self, page: &PageQuery) -> Result<Page<AuditEntry>> {
         let numbers: Vec<u64> = (1..=self.view().last_change).rev().collect();
-        let Page { items, next, previous, total } =
-            page_of(&numbers, page, |_| true, |&number| number)?;
+        let Page { items, next, previous, total } = page_of_log(numbers, page)?;
         let entry = |(&number, change): (&u64, Change)| AuditEntry {
             number,
             can_undo: change.effect == Effect::Edit && change.undone_by.is_none(),
@@ -43,6 +42,13 @@ impl Shop {
             summary,
             edits: edits.into_iter().map(Edit::reversed).collect(),
             undoes: Some(number),
+            flips: self
+                .store()
+                .flips_of(number)
+                .await?
+                .into_iter()
+                .map(|(key, held)| (key, !held))
+                .collect(),
         };
         let change = self.change(by, |_| Ok(proposal)).await.map_err(|error| match error {
             Error::Refused(problem) if problem.code == Code::Conflict => Error::refused(

@@ -23,7 +23,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn propose(self, summary: String) -> Proposal {
-        Proposal { summary, edits: self.edits, undoes: None }
+        Proposal::new(summary, self.edits)
     }
 
     pub fn put_film(&mut self, film: FilmRecord) {

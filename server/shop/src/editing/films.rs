@@ -31,12 +31,13 @@ impl Shop {
         page_of(&films, page, keep, |&film| view.show(film))
     }
 
-    pub fn editable_film(&self, id: &FilmId) -> Result<EditableFilm> {
+    pub async fn editable_film(&self, id: &FilmId) -> Result<EditableFilm> {
         let view = self.view();
         let film = view.require_film("id", id)?;
         let draft = draft_of(&view.catalogue, film);
         Ok(EditableFilm {
             id: id.clone(),
+            overrides: self.shown_overrides(&view.catalogue, film).await?,
             version: version(&draft),
             film: draft,
             poster_url: view.show(film).poster_url,
@@ -49,7 +50,7 @@ impl Shop {
         let id = FilmId::from(format!("f{}", unique::random(10)));
         let blank = FilmRecord::new(id.clone(), String::new(), film.price_cents);
         self.change(by, move |catalogue| propose(catalogue, blank, film, "Added")).await?;
-        self.editable_film(&id)
+        self.editable_film(&id).await
     }
 
     pub async fn revise_film(
@@ -77,7 +78,7 @@ impl Shop {
         .await
     }
 
-    /// Receipts keep the title, and ratings come back if this is undone.
+    /// Refused while anyone owns it. Its ratings come back if this is undone.
     pub async fn delete_film(&self, by: &str, id: FilmId) -> Result<()> {
         self.view().require_film("id", &id)?;
         self.edit_graph(by, reelgraph_api::GraphEdit::DeleteNode { id: id.to_string() })
@@ -134,7 +135,7 @@ impl Shop {
             propose(catalogue, crate::view::require_film(catalogue, "id", &wanted)?)
         })
         .await?;
-        self.editable_film(&id)
+        self.editable_film(&id).await
     }
 }
 

@@ -6,10 +6,11 @@ mod checks;
 mod draft;
 mod films;
 mod graph;
+mod overrides;
 mod wording;
 
 use reelgraph_api::{Code, Edits};
-use reelgraph_store::{Change, Commit, Edit, Effect};
+use reelgraph_store::{Change, Commit, Edit, Effect, Override};
 
 pub use self::draft::Draft;
 use crate::{Error, Result, Shop, blocking, catalogue::Catalogue, now, uninterrupted};
@@ -20,6 +21,15 @@ pub struct Proposal {
     pub summary: String,
     pub edits: Vec<Edit>,
     pub undoes: Option<u64>,
+    /// Overrides, each with whether it is to hold.
+    pub flips: Vec<(Override, bool)>,
+}
+
+impl Proposal {
+    pub fn new(summary: String, mut edits: Vec<Edit>) -> Self {
+        edits.retain(|edit| !edit.changes_nothing());
+        Self { summary, flips: Override::implied_by(&edits), edits, undoes: None }
+    }
 }
 
 /// The catalogue that the edits would leave, and the edits in words.
@@ -36,12 +46,12 @@ pub fn rehearse(before: &Catalogue, edits: &[Edit]) -> Result<(Catalogue, Edits)
 
 impl Shop {
     /// Makes what `propose` asks, which sees the catalogue as no other edit can change it.
-    /// Returns the log's last entry, and the view is up to date by then.
+    /// Returns its entry in the log, or `None` if it changes nothing. The view is up to date by then.
     pub(crate) async fn change(
         &self,
         by: &str,
         propose: impl FnOnce(&Catalogue) -> Result<Proposal> + Send + 'static,
-    ) -> Result<u64> {
+    ) -> Result<Option<u64>> {
         let (shop, by) = (self.clone(), by.to_owned());
         uninterrupted(async move {
             let _turn = shop.0.catalogue_turn.lock().await;
@@ -49,24 +59,38 @@ impl Shop {
             let before = shop.view();
             let last = before.last_change;
             let rehearsed = blocking(move || {
-                let mut proposal = propose(&before.catalogue)?;
-                proposal.edits.retain(|edit| !edit.changes_nothing());
-                if proposal.edits.is_empty() {
+                let proposal = propose(&before.catalogue)?;
+                if proposal.edits.is_empty() && proposal.flips.is_empty() {
                     return Ok::<_, Error>(None);
                 }
                 let (after, shown) = rehearse(&before.catalogue, &proposal.edits)?;
                 Ok(Some((before.with_catalogue(after, &proposal.edits), proposal, shown)))
             });
-            let Some((view, Proposal { summary, edits, undoes }, shown)) = rehearsed.await?? else {
-                return Ok(last);
+            let Some((view, Proposal { summary, edits, undoes, flips }, shown)) =
+                rehearsed.await??
+            else {
+                return Ok(None);
             };
             shop.check_pictures(&edits).await?;
             let change =
                 Change { at: now(), by, summary, effect: Effect::Edit, shown, undone_by: None };
-            let refusal = match shop.store().commit(last, change, &edits, undoes).await? {
+            let flips = shop.store().due_flips(flips).await?;
+            // A purchase that is under way must not slip past the check for owners.
+            let no_purchases = match edits.iter().any(|edit| edit.deleted_film().is_some()) {
+                true => Some(shop.0.ratings_gate.write().await),
+                false => None,
+            };
+            let committed = shop.store().commit(last, change, &edits, &flips, undoes).await?;
+            drop(no_purchases);
+            let refusal = match committed {
                 Commit::Made => {
                     shop.show(view).await;
-                    return Ok(last + 1);
+                    return Ok(Some(last + 1));
+                }
+                Commit::Owned => {
+                    let detail =
+                        "a shopper owns this film, so it cannot be deleted; withdraw it instead";
+                    return Err(Error::refused(Code::FilmOwned, detail));
                 }
                 Commit::Overtaken => "the catalogue has just changed; try again",
                 Commit::Importing => "an import is running; try again when it has finished",
@@ -81,7 +105,7 @@ impl Shop {
             if self.store().image(&digest).await?.is_none() {
                 return Err(Error::refused(
                     Code::Invalid,
-                    "poster and still can only be set by an upload",
+                    "that picture is not in the store, or no longer; upload it",
                 ));
             }
         }

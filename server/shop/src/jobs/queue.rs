@@ -8,7 +8,7 @@ use reelgraph_import::{export::Export, scratch_folder};
 use tokio::sync::{RwLock, watch};
 
 use super::{Job, Lease, Listener, export, import, worker};
-use crate::{Error, Result, Shop, aside, blocking, uninterrupted};
+use crate::{Error, Result, Shop, aside, blocking, file_name, uninterrupted};
 
 #[derive(Default)]
 pub struct Queue {
@@ -67,8 +67,7 @@ impl Shop {
         file: Bytes,
     ) -> Result<()> {
         import::check(&options)?;
-        let name =
-            PathBuf::from(format!("{:.200}", name.rsplit(['/', '\\']).next().unwrap_or_default()));
+        let name = PathBuf::from(file_name(&name));
         let folder = scratch_folder()?;
         let is_gzipped = name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let path = folder.path().join(if is_gzipped { "upload.gz" } else { "upload" });

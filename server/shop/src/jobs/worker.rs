@@ -95,9 +95,13 @@ async fn take_a_job(store: &Store, models: &dyn Models) -> Result<()> {
     Ok(())
 }
 
+/// On one line, as an outcome may quote a file.
 pub(super) fn log(outcome: &Result<String>) {
+    let on_one_line = |text: &str| {
+        text.lines().take(3).collect::<Vec<_>>().join(" ").replace(char::is_control, " ")
+    };
     match outcome {
-        Ok(summary) => tracing::info!("{}", summary.lines().take(3).collect::<Vec<_>>().join(" ")),
-        Err(error) => tracing::warn!("{error}"),
+        Ok(summary) => tracing::info!("{}", on_one_line(summary)),
+        Err(error) => tracing::warn!("{}", on_one_line(&error.to_string())),
     }
 }

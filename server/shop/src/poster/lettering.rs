@@ -99,5 +99,7 @@ fn shortened(text: &str, most: usize) -> String {
 
 /// XML has no way at all to write most control characters.
 fn escaped(text: &str) -> String {
-    html_escape::encode_text(&text.trim().replace(char::is_control, "")).into_owned()
+    // XML has no way to write these.
+    let is_barred = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    html_escape::encode_text(&text.trim().replace(is_barred, "")).into_owned()
 }

@@ -167,7 +167,9 @@ impl Shop {
             // Stored lists are for a later visit.
             let stored = match when == When::Now && model.is_live() {
                 true => None,
-                false => self.store().list(model.run, &from.shopper).await?.and_then(StoredList::read),
+                false => {
+                    self.store().list(model.run, &from.shopper).await?.and_then(StoredList::read)
+                }
             };
             // A model that cannot score live leaves a changed history to the next one.
             edition.live =
@@ -206,6 +208,7 @@ fn rank_by_rule(from: &Standpoint) -> Result<Vec<Ranked>> {
         return Ok(Vec::new());
     }
     let on_sale = from.view.order(reelgraph_api::Sort::Title);
-    let lists = best_unseen(&*from.view.baseline(), &[taste], &|_| Vec::new(), &on_sale, LIST_LENGTH);
+    let lists =
+        best_unseen(&*from.view.baseline(), &[taste], &|_| Vec::new(), &on_sale, LIST_LENGTH);
     Ok(lists.map_err(Error::fault)?.remove(0))
 }

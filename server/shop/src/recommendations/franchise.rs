@@ -39,6 +39,8 @@ impl Kin {
         };
         let same_start = self.first_word.is_some() && self.first_word == other.first_word;
         let people = shared(&self.people, &other.people);
-        shared(&self.series, &other.series) > 0 || same_start && people >= 2 || by_crew && people >= 5
+        shared(&self.series, &other.series) > 0
+            || same_start && people >= 2
+            || by_crew && people >= 5
     }
 }

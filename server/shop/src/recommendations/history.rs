@@ -92,7 +92,8 @@ impl History {
 
     /// Changes with anything that a list or its reasons depend on.
     pub fn digest(&self) -> u64 {
-        let (taste, mut hasher) = (Taste::new(None, self.ratings().collect()), DefaultHasher::new());
+        let (taste, mut hasher) =
+            (Taste::new(None, self.ratings().collect()), DefaultHasher::new());
         fingerprint(&taste).hash(&mut hasher);
         taste.ratings().iter().for_each(|entry| self.interest(entry.item).hash(&mut hasher));
         hasher.finish()
@@ -112,7 +113,10 @@ impl History {
     }
 
     pub fn latest_like(&self) -> Option<Item> {
-        self.ratings().filter(Interaction::is_like).max_by_key(|entry| (entry.time, entry.item)).map(|entry| entry.item)
+        self.ratings()
+            .filter(Interaction::is_like)
+            .max_by_key(|entry| (entry.time, entry.item))
+            .map(|entry| entry.item)
     }
 
     /// The best liked first, and of those the latest.

@@ -19,8 +19,8 @@ use reelgraph_recommend::Item;
 
 use self::arrangement::{Origin, Pick};
 pub use self::{
-    franchise::Kin,
     edition::{Edition, Histories, Standpoint},
+    franchise::Kin,
     history::{History, fingerprint},
 };
 use crate::{Error, Result, Shop, blocking, paging::page_of};

@@ -55,7 +55,11 @@ pub fn quotas(
     let is_maker = |edge: Edge| meaning(edge).following == Following::Maker;
     let holders = |edge: Edge| {
         let back = graph.reversed(edge.relation);
-        graph.edges(edge.tail).iter().filter(move |other| other.relation == back).map(|other| other.tail)
+        graph
+            .edges(edge.tail)
+            .iter()
+            .filter(move |other| other.relation == back)
+            .map(|other| other.tail)
     };
     let quota = |share, follows_maker, films: &mut dyn Iterator<Item = Item>| {
         let placed = |film| Some((place(film)?, Reverse(view.totals(film).popularity()), film));
@@ -67,7 +71,10 @@ pub fn quotas(
     };
 
     let mut likes: HashMap<Edge, usize> = HashMap::new();
-    favourites.iter().flat_map(|&film| graph.edges(film)).for_each(|&edge| *likes.entry(edge).or_default() += 1);
+    favourites
+        .iter()
+        .flat_map(|&film| graph.edges(film))
+        .for_each(|&edge| *likes.entry(edge).or_default() += 1);
     let mut tastes: Vec<(Edge, usize)> = likes.into_iter().collect();
     tastes.retain(|&(edge, likes)| match meaning(edge).following {
         _ if !catalogue.is_telling(edge.tail) => false,
@@ -85,7 +92,8 @@ pub fn quotas(
         let share = (likes as f32 - DISCOUNT) / favourites.len() as f32;
         quota(share, is_maker(edge), &mut holders(edge))
     });
-    let mut quotas: Vec<_> = shared.filter(|quota| !quota.films.is_empty()).take(MOST_QUOTAS).collect();
+    let mut quotas: Vec<_> =
+        shared.filter(|quota| !quota.films.is_empty()).take(MOST_QUOTAS).collect();
 
     let mut makers: Vec<_> = latest.iter().flat_map(|&film| graph.edges(film)).copied().collect();
     makers.retain(|&edge| is_maker(edge) && catalogue.is_telling(edge.tail));
@@ -94,7 +102,8 @@ pub fn quotas(
     let of_latest = makers.into_iter().map(|edge| quota(share, false, &mut holders(edge)));
     quotas.extend(of_latest.filter(|quota| !quota.films.is_empty()).take(1));
 
-    let made = tastes.iter().filter(|(edge, _)| is_maker(*edge)).flat_map(|&(edge, _)| holders(edge));
+    let made =
+        tastes.iter().filter(|(edge, _)| is_maker(*edge)).flat_map(|&(edge, _)| holders(edge));
     let new = made.filter(|&film| view.totals(film).fame() == 0 && place(film).is_some());
     quotas.push(quota(NEW_SHARE, false, &mut new.take(NEW_FILMS)));
     quotas.sort_by(|a, b| b.share.total_cmp(&a.share));

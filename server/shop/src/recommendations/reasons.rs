@@ -1,7 +1,9 @@
 //! Why each film is in a list.
 
 use reelgraph_api::{Connection, FilmName, Reason, Source, Thread};
-use reelgraph_recommend::{self as recommend, Basis, Cause, Connections, Item, Node, Scorer, Triple};
+use reelgraph_recommend::{
+    self as recommend, Basis, Cause, Connections, Item, Node, Scorer, Triple,
+};
 
 use super::{
     arrangement::{FAVOURITES, Origin, Pick},
@@ -40,7 +42,10 @@ pub fn explain(from: &Standpoint, edition: &Edition, picks: &[Pick]) -> Vec<Expl
         from,
         catalogue,
         model: edition.scored.as_ref().map(|(model, _)| &**model),
-        connections: Connections::of(&catalogue.graph, &favourites[..favourites.len().min(FAVOURITES)]),
+        connections: Connections::of(
+            &catalogue.graph,
+            &favourites[..favourites.len().min(FAVOURITES)],
+        ),
         favourites,
         weights: catalogue.telling_weights(),
     };
@@ -56,9 +61,8 @@ pub fn explain(from: &Standpoint, edition: &Edition, picks: &[Pick]) -> Vec<Expl
     };
     let mut causes = causes.into_iter();
     let explain = |pick @ &(film, origin): &Pick| match origin {
-        Origin::Ranked { .. } => {
-            explainer.by_causes(film, as_ranked(pick).and_then(|_| causes.next()).unwrap_or_default())
-        }
+        Origin::Ranked { .. } => explainer
+            .by_causes(film, as_ranked(pick).and_then(|_| causes.next()).unwrap_or_default()),
         Origin::Quota => explainer.by_quota(film),
         Origin::Filler => explainer.by_itself(film),
     };
@@ -69,7 +73,9 @@ impl<'a> Explainer<'a> {
     fn by_causes(&self, film: Item, causes: Vec<Cause>) -> Explained {
         // An older edition may name a film that the shopper has since turned against.
         let still_liked = |cause: &Cause| {
-            let seed = self.model.map_or(Some(cause.seed), |model| model.in_catalogue(cause.seed, self.catalogue));
+            let seed = self
+                .model
+                .map_or(Some(cause.seed), |model| model.in_catalogue(cause.seed, self.catalogue));
             seed.filter(|seed| self.favourites.contains(seed))
         };
         let mut source = None;
@@ -89,12 +95,15 @@ impl<'a> Explainer<'a> {
         let source = match source {
             Some(Source::Ripple) => return self.by_ripples(film, threads),
             Some(source) => source,
-            None if self.model.is_some() => return self.by_connection(Source::Model, film, &self.weights),
+            None if self.model.is_some() => {
+                return self.by_connection(Source::Model, film, &self.weights);
+            }
             None => return self.by_itself(film),
         };
         let first = threads[0].0.clone();
         let weighty = |thread: &Thread| thread.share >= first.share.map(|share| NEAR_FIRST * share);
-        let telling = threads.iter().filter(|(thread, strength)| *strength >= TELLING && weighty(thread));
+        let telling =
+            threads.iter().filter(|(thread, strength)| *strength >= TELLING && weighty(thread));
         let named = match telling.min_by(|a, b| b.1.total_cmp(&a.1)) {
             Some((thread, _)) => thread.clone(),
             None if source == Source::Shoppers => Thread { connection: None, ..first },
@@ -108,7 +117,9 @@ impl<'a> Explainer<'a> {
     fn by_ripples(&self, film: Item, mut threads: Vec<Weighed>) -> Explained {
         let named = self.shared(&self.connections, film, &self.weights).next();
         if let Some(named) = named.clone() {
-            let is_named = |(thread, _): &Weighed| (&thread.liked, &thread.connection) == (&named.0.liked, &named.0.connection);
+            let is_named = |(thread, _): &Weighed| {
+                (&thread.liked, &thread.connection) == (&named.0.liked, &named.0.connection)
+            };
             if !threads.iter().any(is_named) {
                 threads.truncate(THREADS - 1);
                 threads.insert(0, named);
@@ -120,7 +131,12 @@ impl<'a> Explainer<'a> {
     fn by_quota(&self, film: Item) -> Explained {
         let makers = self.catalogue.maker_weights();
         // The latest like need not be among the best liked.
-        let seeds = self.from.history.latest_like().into_iter().chain(self.favourites.iter().copied().take(FAVOURITES));
+        let seeds = self
+            .from
+            .history
+            .latest_like()
+            .into_iter()
+            .chain(self.favourites.iter().copied().take(FAVOURITES));
         let connections = Connections::of(&self.catalogue.graph, &Vec::from_iter(seeds));
         let mut threads: Vec<_> = self.shared(&connections, film, &makers).collect();
         let is_new = !threads.is_empty() && self.from.view.totals(film).fame() == 0;
@@ -133,12 +149,21 @@ impl<'a> Explainer<'a> {
 
     fn by_itself(&self, film: Item) -> Explained {
         let is_chosen = self.from.view.totals(film).popularity() > 0;
-        self.explained(if is_chosen { Source::Popular } else { Source::Catalogue }, None, Vec::new())
+        self.explained(
+            if is_chosen { Source::Popular } else { Source::Catalogue },
+            None,
+            Vec::new(),
+        )
     }
 
     fn seed_thread(&self, seed: Item, film: Item) -> Weighed {
-        let shared = self.shared(&Connections::of(&self.catalogue.graph, &[seed]), film, &self.weights).next();
-        shared.unwrap_or((Thread { liked: self.name(seed), share: None, connection: None, onward: None }, 0.0))
+        let shared = self
+            .shared(&Connections::of(&self.catalogue.graph, &[seed]), film, &self.weights)
+            .next();
+        shared.unwrap_or((
+            Thread { liked: self.name(seed), share: None, connection: None, onward: None },
+            0.0,
+        ))
     }
 
     /// A path that RippleNet attended to, if its first edge is still in the graph.
@@ -169,9 +194,16 @@ impl<'a> Explainer<'a> {
     }
 
     /// The most telling first.
-    fn shared(&self, seeds: &Connections, film: Item, weights: &[f32]) -> impl Iterator<Item = Weighed> + use<'_, 'a> {
+    fn shared(
+        &self,
+        seeds: &Connections,
+        film: Item,
+        weights: &[f32],
+    ) -> impl Iterator<Item = Weighed> + use<'_, 'a> {
         let found = seeds.to(self.catalogue.films.len(), weights, film).into_iter().take(THREADS);
-        found.map(|found| (self.thread(found.seed, found.relation, found.node, true), found.strength))
+        found.map(|found| {
+            (self.thread(found.seed, found.relation, found.node, true), found.strength)
+        })
     }
 
     fn thread(&self, seed: Item, relation: usize, node: Node, shared: bool) -> Thread {

@@ -28,20 +28,29 @@ impl Shop {
             likeness[other.item as usize] += SAME_SHOPPERS * other.score;
         }
         let (graph, makers) = (&catalogue.graph, catalogue.maker_weights());
-        for &edge in graph.edges(film).iter().filter(|&&edge| makers[graph.stored_relation(edge)] > 0.0) {
-            for made in graph.edges(edge.tail).iter().filter(|made| made.relation == graph.reversed(edge.relation)) {
+        for &edge in
+            graph.edges(film).iter().filter(|&&edge| makers[graph.stored_relation(edge)] > 0.0)
+        {
+            for made in graph
+                .edges(edge.tail)
+                .iter()
+                .filter(|made| made.relation == graph.reversed(edge.relation))
+            {
                 likeness[made.tail as usize] += SAME_MAKER * makers[graph.stored_relation(edge)];
             }
         }
         let alike = (0..).zip(likeness).filter(|&(other, score)| score > 0.0 && other != film);
         let alike = best(alike.map(|(item, score)| Ranked { item, score }), 10 * SIMILAR_FILMS);
-        let weighed = alike.into_iter().filter(|other| !catalogue.film(other.item).withdrawn).map(|other| {
-            let years = catalogue.film(film).year.zip(catalogue.film(other.item).year);
-            let apart = years.map_or(0.5, |(own, its)| (f32::from(own.abs_diff(its)) / AN_AGE).min(1.0));
-            // Popularity only settles what is close.
-            let known = 0.02 * (view.totals(other.item).popularity() as f32).ln_1p();
-            Ranked { score: other.score * (1.0 - AGE_COST * apart + known), ..other }
-        });
-        view.similar.put(key, Arc::new(best(weighed, SIMILAR_FILMS).iter().map(|pick| pick.item).collect()))
+        let weighed =
+            alike.into_iter().filter(|other| !catalogue.film(other.item).withdrawn).map(|other| {
+                let years = catalogue.film(film).year.zip(catalogue.film(other.item).year);
+                let apart = years
+                    .map_or(0.5, |(own, its)| (f32::from(own.abs_diff(its)) / AN_AGE).min(1.0));
+                // Popularity only settles what is close.
+                let known = 0.02 * (view.totals(other.item).popularity() as f32).ln_1p();
+                Ranked { score: other.score * (1.0 - AGE_COST * apart + known), ..other }
+            });
+        view.similar
+            .put(key, Arc::new(best(weighed, SIMILAR_FILMS).iter().map(|pick| pick.item).collect()))
     }
 }

@@ -20,8 +20,12 @@ pub fn describe(reason: &Reason) -> String {
     };
     let Some(Connection { relation, node, .. }) = &reason.connection else {
         return match (reason.source, interest) {
-            (Source::Shoppers, Interest::Liked) => format!("Shoppers who liked {title} also liked this"),
-            (Source::Shoppers, _) => format!("You {did} {title}, and others who chose it also chose this"),
+            (Source::Shoppers, Interest::Liked) => {
+                format!("Shoppers who liked {title} also liked this")
+            }
+            (Source::Shoppers, _) => {
+                format!("You {did} {title}, and others who chose it also chose this")
+            }
             _ => format!("Because you {did} {title}"),
         };
     };

@@ -5,7 +5,12 @@ use std::sync::Arc;
 use reelgraph_api::{Activity, Code, Lineup, Run, Schedule, Training, TrainingOrder};
 use reelgraph_store::Lineups;
 
-use super::{Ensemble, lineup::{replaced, with_run}, runs, schedule::DAILY};
+use super::{
+    Ensemble,
+    lineup::{replaced, with_run},
+    runs,
+    schedule::DAILY,
+};
 use crate::{
     Error, Result, Shop,
     jobs::{Job, Progress},
@@ -19,11 +24,11 @@ impl Shop {
         self.0.ensemble.read().clone()
     }
 
-    /// Loads the models that the store says should serve.
+    /// Loads the models that the store says should serve, and again any that did not load.
     pub(crate) async fn follow_lineup(&self) -> Result<()> {
         let _alone = self.0.lineup_turn.lock().await;
         let (held, lineup) = (self.serving(), self.store().lineups().await?.current);
-        if held.lineup != lineup {
+        if held.lineup != lineup || !held.is_whole() {
             *self.0.ensemble.write() =
                 Arc::new(held.changed_to(lineup, self.store(), &self.0.settings.models).await?);
             // Each edition holds on to the model that made it.

@@ -71,7 +71,10 @@ pub(crate) async fn train(
     // A worker has no requests to give way to.
     let taken = if store.is_shared() { taking.await? } else { in_background(taking).await? };
     if taken.shoppers.is_empty() {
-        return Ok("There is nothing to learn from yet, as nobody has bought, wishlisted or liked a film.".to_owned());
+        return Ok(
+            "There is nothing to learn from yet, as nobody has bought, wishlisted or liked a film."
+                .to_owned(),
+        );
     }
 
     let (mut lines, mut failed, mut lineup) = (Vec::new(), false, before);
@@ -122,13 +125,17 @@ pub(crate) async fn train(
         match (serving.and_then(|serving| regression(&run, serving)), doubt) {
             _ if !run.kept => {}
             (Some(shortfall), _) => (run.state, run.note) = (RunState::Regressed, Some(shortfall)),
-            (None, Some(doubt)) => (run.state, run.note) = (RunState::Unproven, Some(doubt.to_owned())),
+            (None, Some(doubt)) => {
+                (run.state, run.note) = (RunState::Unproven, Some(doubt.to_owned()))
+            }
             (None, None) => {}
         }
         store.put_run(&run).await?;
         // An admin who published an unproven run has chosen its model, and that holds.
         let is_chosen = order.model.is_none()
-            && serving.is_some_and(|run| run.state == RunState::Unproven && before.for_you == Some(run.number));
+            && serving.is_some_and(|run| {
+                run.state == RunState::Unproven && before.for_you == Some(run.number)
+            });
         let is_published = match run.state {
             _ if order.hold || !run.kept => false,
             RunState::Unproven => order.force || is_chosen,
@@ -140,8 +147,14 @@ pub(crate) async fn train(
         } else if run.state == RunState::Unproven && !order.hold {
             // If the same training no longer beats the rule, its older run would only grow stale.
             if order.model.is_none() && order.settings.is_empty() {
-                let stays = |place: Option<u64>| place.filter(|&number| serving.is_none_or(|run| run.number != number));
-                lineup = Lineup { for_you: stays(lineup.for_you), fallback: stays(lineup.fallback), ..lineup };
+                let stays = |place: Option<u64>| {
+                    place.filter(|&number| serving.is_none_or(|run| run.number != number))
+                };
+                lineup = Lineup {
+                    for_you: stays(lineup.for_you),
+                    fallback: stays(lineup.fallback),
+                    ..lineup
+                };
             }
             lineup = with_unproven_run(lineup, &run);
         }
@@ -244,10 +257,15 @@ fn outcome(run: &Run, is_published: bool, lineup: Lineup) -> String {
     });
     let (note, figures) = (run.note.as_deref().unwrap_or_default(), figures.unwrap_or_default());
     match run.state {
-        _ if is_published => format!("Published {} lists from {model}, run {number}.{figures}", data.shoppers),
-        RunState::Trained => format!("Trained {model} as run {number}, and did not publish it.{figures}"),
+        _ if is_published => {
+            format!("Published {} lists from {model}, run {number}.{figures}", data.shoppers)
+        }
+        RunState::Trained => {
+            format!("Trained {model} as run {number}, and did not publish it.{figures}")
+        }
         RunState::Unproven => {
-            let kept = lineup.for_you.map_or("the built-in rule".to_owned(), |run| format!("run {run}"));
+            let kept =
+                lineup.for_you.map_or("the built-in rule".to_owned(), |run| format!("run {run}"));
             format!("Run {number} of {model} was not published: {note}. For you stays with {kept}.")
         }
         RunState::Regressed => format!(

@@ -157,14 +157,19 @@ impl Serving {
 
     /// The films that the same shoppers choose, in the catalogue's numbers.
     pub fn liked_with(&self, film: Item, catalogue: &Catalogue) -> Vec<Ranked> {
-        let found = self.scorer.iter().zip(self.in_model(film, catalogue)).flat_map(|(scorer, item)| scorer.liked_with(item));
-        found.filter_map(|pick| Some(Ranked { item: self.in_catalogue(pick.item, catalogue)?, ..pick })).collect()
+        let found = self
+            .scorer
+            .iter()
+            .zip(self.in_model(film, catalogue))
+            .flat_map(|(scorer, item)| scorer.liked_with(item));
+        found
+            .filter_map(|pick| {
+                Some(Ranked { item: self.in_catalogue(pick.item, catalogue)?, ..pick })
+            })
+            .collect()
     }
 
     pub fn explain(&self, taste: &Taste, items: &[Item]) -> Vec<Vec<Cause>> {
-        self.scorer
-            .as_ref()
-            .map(|scorer| scorer.explain(taste, items))
-            .unwrap_or_default()
+        self.scorer.as_ref().map(|scorer| scorer.explain(taste, items)).unwrap_or_default()
     }
 }

@@ -11,7 +11,9 @@ pub fn unproven(lead: Option<Lead>) -> Option<&'static str> {
     match lead.filter(|lead| lead.users >= Lead::LEAST_USERS) {
         None => Some("too few shoppers have chosen more than one film to test it on"),
         Some(lead) if lead.is_shown() => None,
-        Some(_) => Some("it guessed what shoppers chose next no better than the built-in rule does"),
+        Some(_) => {
+            Some("it guessed what shoppers chose next no better than the built-in rule does")
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -18,7 +18,10 @@ use surrealdb_rpc::{QueryResult, QueryStreamItem};
 use surrealdb_types::Variables;
 use tokio::sync::{RwLock, RwLockReadGuard};
 
-use super::Visit;
+use super::{
+    Visit,
+    integrity::{Recorder, verify},
+};
 use crate::{Error, Result, schema::DATABASE};
 
 pub const NAMESPACE: &str = "reelgraph";
@@ -27,14 +30,20 @@ const WRITE_BUFFERS: usize = 3;
 const READ_CACHE_BYTES: usize = 40 << 20;
 /// Opening writes out the buffers, and a few files of this size in all.
 const OPENING_BYTES: usize = 4 << 20;
+/// A commit can be read before it is synced. So writes stop while the disk still has room for the
+/// largest, and none that is refused is ever seen.
+const SPARE_BYTES: usize = 8 << 20;
+/// The rest of the process's limit is left for connections.
+pub const OPEN_TABLES: usize = 256;
 
 pub struct Embedded {
     folder: PathBuf,
     config: ConfigMap,
     write_buffer_bytes: usize,
     datastore: RwLock<Option<Arc<Datastore>>>,
-    /// After its log has met a full disk, RocksDB only reads until it is opened again.
+    /// After a file has failed it, RocksDB only reads until it is opened again.
     stuck: AtomicBool,
+    recorder: OnceLock<Recorder>,
     pub owner: Session,
 }
 
@@ -44,6 +53,10 @@ impl Embedded {
         folder: &Path,
         write_buffer_bytes: usize,
     ) -> Result<Self> {
+        let checked = folder.to_owned();
+        let verdict =
+            tokio::task::spawn_blocking(move || verify(&checked)).await.map_err(Error::database)?;
+        verdict.map_err(|fault| Error::Damaged(fault.to_string()))?;
         // The default grows with the machine's memory, but hot reads come from the shop's own view.
         // Write buffers are charged to the cache, with one more that is kept to detect conflicts.
         // If they fill it, each written edge reads its tables' definitions from disk.
@@ -54,6 +67,7 @@ impl Embedded {
             .with_key_value("rocksdb_max_write_buffer_number", WRITE_BUFFERS.to_string())
             // Each write first reads, and a read unpacks a whole block. The default is 64 KiB.
             .with_key_value("rocksdb_block_size", (8 << 10).to_string())
+            .with_key_value("rocksdb_max_open_files", OPEN_TABLES.to_string())
             // On a full disk compactions never finish, and reopening waits for them.
             .with_key_value("rocksdb_shutdown_wait_for_compact_seconds", "1");
         let engine = Self {
@@ -62,9 +76,11 @@ impl Embedded {
             write_buffer_bytes,
             datastore: RwLock::default(),
             stuck: AtomicBool::default(),
+            recorder: OnceLock::new(),
             owner: Session::owner().with_ns(NAMESPACE).with_db(DATABASE),
         };
         *engine.datastore.write().await = Some(engine.open().await?);
+        _ = engine.recorder.set(Recorder::start(folder).map_err(Error::database)?);
         Ok(engine)
     }
 
@@ -80,15 +96,24 @@ impl Embedded {
         Ok(datastore)
     }
 
-    pub fn note_full_disk(&self) {
+    pub fn note_failed_file(&self) {
         self.stuck.store(true, Ordering::Relaxed);
     }
 
+    fn has_room(&self, bytes: usize) -> bool {
+        rustix::fs::statvfs(&self.folder)
+            .map_or(true, |disk| disk.f_bavail * disk.f_frsize > bytes as u64)
+    }
+
     fn can_reopen(&self) -> bool {
-        let needed = (WRITE_BUFFERS * self.write_buffer_bytes + OPENING_BYTES) as u64;
         self.stuck.load(Ordering::Relaxed)
-            && rustix::fs::statvfs(&self.folder)
-                .is_ok_and(|disk| disk.f_bavail * disk.f_frsize > needed)
+            && self.has_room(WRITE_BUFFERS * self.write_buffer_bytes + OPENING_BYTES)
+    }
+
+    pub async fn takes_writes(&self) -> bool {
+        self.datastore().await.is_ok()
+            && !self.stuck.load(Ordering::Relaxed)
+            && self.has_room(SPARE_BYTES)
     }
 
     pub async fn datastore(&self) -> Result<RwLockReadGuard<'_, Arc<Datastore>>> {
@@ -101,7 +126,7 @@ impl Embedded {
                 }
                 *datastore = Some(Box::pin(self.open()).await?);
                 self.stuck.store(false, Ordering::Relaxed);
-                tracing::info!("the disk has room again");
+                tracing::info!("the database takes writes again");
             }
         }
         RwLockReadGuard::try_map(self.datastore.read().await, Option::as_ref)
@@ -109,11 +134,23 @@ impl Embedded {
     }
 
     pub async fn close(&self) -> Result<()> {
-        self.datastore().await?.shutdown().await.map_err(Error::database)
+        let closed = self.datastore().await?.shutdown().await;
+        self.recorder.get().inspect(|recorder| recorder.note_closed());
+        closed.map_err(Error::database)
     }
 
     pub async fn query(&self, statement: &str, variables: Variables) -> Result<Vec<QueryResult>> {
-        Ok(self.datastore().await?.execute(statement, &self.owner, Some(variables)).await?)
+        // Statements are our own text, with every value in a variable.
+        let writes = ["UPSERT", "UPDATE", "CREATE", "INSERT", "DELETE"]
+            .iter()
+            .any(|word| statement.contains(word));
+        if writes && !self.has_room(SPARE_BYTES) {
+            return Err(Error::Full);
+        }
+        let replies =
+            self.datastore().await?.execute(statement, &self.owner, Some(variables)).await;
+        self.recorder.get().filter(|_| writes).inspect(|recorder| recorder.note_write());
+        Ok(replies?)
     }
 
     pub async fn stream(

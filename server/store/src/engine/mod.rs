@@ -1,6 +1,7 @@
 //! Runs all of the store's own queries, on the embedded engine or on a SurrealDB server.
 
 mod embedded;
+mod integrity;
 mod remote;
 
 use std::{
@@ -15,7 +16,7 @@ use surrealdb_types::{Table, Value, Variables, vars};
 
 pub(crate) use self::embedded::Embedded;
 use self::remote::Remote;
-pub use self::remote::Server;
+pub use self::{embedded::OPEN_TABLES, remote::Server};
 use crate::{Error, Result};
 
 /// The stack that a thread needs to run queries.
@@ -100,6 +101,17 @@ impl Store {
         }
     }
 
+    /// An embedded engine that has stopped taking them is opened again, if that may help.
+    #[inline(never)]
+    pub fn takes_writes(&self) -> Pending<'_, bool> {
+        Box::pin(async move {
+            Ok(match &self.0 {
+                Engine::Embedded(engine) => engine.takes_writes().await,
+                Engine::Remote(remote) => remote.is_reachable(),
+            })
+        })
+    }
+
     pub(crate) fn namespace(&self) -> &str {
         match &self.0 {
             Engine::Embedded(_) => embedded::NAMESPACE,
@@ -118,8 +130,10 @@ impl Store {
                     tokio::time::sleep(pause.mul_f32(rand::random())).await;
                 }
                 result => {
-                    if let (Err(Error::Full), Engine::Embedded(engine)) = (&result, &self.0) {
-                        engine.note_full_disk();
+                    if let (Err(Error::Full | Error::File(_)), Engine::Embedded(engine)) =
+                        (&result, &self.0)
+                    {
+                        engine.note_failed_file();
                     }
                     return result;
                 }

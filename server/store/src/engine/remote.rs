@@ -11,7 +11,7 @@ use std::{
 use futures::{SinkExt, StreamExt};
 use parking_lot::Mutex;
 use surrealdb_rpc::{DbResult, QueryResult, db_response_from_bytes, stream::QueryStreamFrame};
-use surrealdb_types::{SurrealValue, Value, Variables, object};
+use surrealdb_types::{AuthError, NotAllowedError, SurrealValue, Value, Variables, object};
 use tokio::{net::TcpStream, sync::Semaphore, time::timeout};
 use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream, connect_async_with_config,
@@ -46,6 +46,10 @@ struct Connection(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 fn unreachable(cause: impl ToString) -> Error {
     Error::Unreachable(cause.to_string())
+}
+
+fn has_expired(error: &surrealdb_types::Error) -> bool {
+    matches!(error.not_allowed_details(), Some(NotAllowedError::Auth(AuthError::SessionExpired)))
 }
 
 impl Remote {
@@ -99,13 +103,24 @@ impl Remote {
     ) -> Result<()> {
         let _turn = self.turns.acquire().await.map_err(Error::database)?;
         let outcome = async {
-            let idle = self.idle.lock().pop();
-            let mut connection = match idle {
-                Some(connection) => connection,
-                None => Connection::open(&self.server).await?,
+            let parameters = vec![statement.into_value(), variables.into_value()];
+            let (mut connection, mut reply) = loop {
+                let idle = self.idle.lock().pop();
+                let is_new = idle.is_none();
+                let mut connection = match idle {
+                    Some(connection) => connection,
+                    None => Connection::open(&self.server).await?,
+                };
+                connection.send(method, parameters.clone()).await?;
+                match connection.answer().await? {
+                    // Nothing has run, and a new connection signs in afresh.
+                    Err(error) if !is_new && has_expired(&error) => {}
+                    reply => break (connection, reply?),
+                }
             };
-            connection.send(method, vec![statement.into_value(), variables.into_value()]).await?;
-            while !take(connection.reply().await?)? {}
+            while !take(reply)? {
+                reply = connection.reply().await?;
+            }
             self.idle.lock().push(connection);
             Ok(())
         };
@@ -157,10 +172,14 @@ impl Connection {
     }
 
     async fn reply(&mut self) -> Result<DbResult> {
+        Ok(self.answer().await??)
+    }
+
+    async fn answer(&mut self) -> Result<Result<DbResult, surrealdb_types::Error>> {
         loop {
             match timeout(LONGEST_SILENCE, self.0.next()).await.map_err(unreachable)? {
                 Some(Ok(Message::Binary(bytes))) => {
-                    return Ok(db_response_from_bytes(&bytes)?.result?);
+                    return Ok(db_response_from_bytes(&bytes)?.result);
                 }
                 Some(Ok(Message::Close(_))) | None => return Err(unreachable("it hung up")),
                 Some(Ok(_)) => {}

@@ -24,6 +24,7 @@ pub fn routes() -> Routes {
         .routes(routes!(get_ripples))
         .routes(routes!(reset_password))
         .routes(routes!(grant_credit))
+        .routes(routes!(deduct_credit))
         .routes(routes!(set_role))
         .routes(routes!(issue_gift_code))
 }
@@ -84,7 +85,7 @@ async fn see_as(
     Ok(Json(shop.see_as(&username).await?))
 }
 
-/// Delete an account and everything kept about it
+/// Delete an account. Its orders and ledger stay, without its name
 #[utoipa::path(
     delete, path = "/admin/accounts/{username}", tag = "admin: accounts",
     responses((status = NO_CONTENT)),
@@ -150,6 +151,21 @@ async fn grant_credit(
     Body(amount): Body<Amount>,
 ) -> Reply<Json<Account>> {
     Ok(Json(shop.grant_credit(&username, amount.cents).await?))
+}
+
+/// Take back credit that has not been spent
+#[utoipa::path(
+    post, path = "/admin/accounts/{username}/deductions", tag = "admin: accounts",
+    request_body = Amount,
+    responses((status = OK, body = Account)),
+)]
+async fn deduct_credit(
+    State(shop): State<Shop>,
+    _: Admin,
+    Path(username): Path<String>,
+    Body(amount): Body<Amount>,
+) -> Reply<Json<Account>> {
+    Ok(Json(shop.deduct_credit(&username, amount.cents).await?))
 }
 
 /// Change an account's role

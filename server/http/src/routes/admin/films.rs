@@ -16,6 +16,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_stock, add_film))
         .routes(routes!(get_editable_film, revise_film, delete_film))
+        .routes(routes!(release_override))
         .routes(routes!(upload_poster, remove_poster))
         .routes(routes!(upload_still, remove_still))
 }
@@ -59,7 +60,7 @@ async fn get_editable_film(
     _: Admin,
     Path(id): Path<FilmId>,
 ) -> Reply<Json<EditableFilm>> {
-    Ok(Json(shop.editable_film(&id)?))
+    Ok(Json(shop.editable_film(&id).await?))
 }
 
 /// Change a film, unless someone else has since it was read
@@ -77,7 +78,7 @@ async fn revise_film(
     Ok(Json(shop.revise_film(&admin.account.username, id, revision).await?))
 }
 
-/// Delete a film. Its buyers keep their receipts
+/// Delete a film that nobody owns
 #[utoipa::path(
     delete, path = "/admin/films/{id}", tag = "admin: films",
     responses((status = NO_CONTENT)),
@@ -89,6 +90,19 @@ async fn delete_film(
 ) -> Reply<StatusCode> {
     shop.delete_film(&admin.account.username, id).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// Let imports set again what an admin has set
+#[utoipa::path(
+    delete, path = "/admin/films/{id}/overrides/{key}", tag = "admin: films",
+    responses((status = OK, body = EditableFilm)),
+)]
+async fn release_override(
+    State(shop): State<Shop>,
+    Admin(admin): Admin,
+    Path((id, key)): Path<(FilmId, String)>,
+) -> Reply<Json<EditableFilm>> {
+    Ok(Json(shop.release_override(&admin.account.username, id, &key).await?))
 }
 
 /// Upload a poster: a JPEG, PNG or WebP file under 10 MB

@@ -14,7 +14,10 @@ use super::{
     lesson::{CANDIDATES, Lesson},
 };
 use crate::{
-    blend::{Blend, signals::{BASELINE, UNRATED}},
+    blend::{
+        Blend,
+        signals::{BASELINE, UNRATED},
+    },
     math::{Listwise, Matrix, Sparse},
 };
 
@@ -70,7 +73,9 @@ fn cross_validate(lessons: &[&Lesson], rng: &mut SmallRng) -> Lead {
         let network = Network::fit(&taught, TRIAL_STEPS, rng).valid();
         for batch in judged.chunks(LESSONS_PER_STEP) {
             let scores = Matrix::from(network.scores(batch)).into_rows();
-            let gain = |(lesson, scores): (&&Lesson, Vec<f32>)| lesson.ndcg(&scores) - lesson.ndcg(&lesson.baseline);
+            let gain = |(lesson, scores): (&&Lesson, Vec<f32>)| {
+                lesson.ndcg(&scores) - lesson.ndcg(&lesson.baseline)
+            };
             gains.extend(batch.iter().zip(scores).map(gain));
         }
     }
@@ -94,10 +99,12 @@ impl Network {
         for step in 0..steps {
             let batch: Vec<_> = lessons.choose_multiple(rng, LESSONS_PER_STEP).copied().collect();
             let strayed = (network.sum.val() - prior.clone()).square().sum()
-                + (network.second.val().square().sum() + network.hidden.val().square().sum()) * 0.25;
+                + (network.second.val().square().sum() + network.hidden.val().square().sum())
+                    * 0.25;
             let loss = network.loss(&batch) + strayed * (PRIOR_LESSONS / lessons.len() as f32);
             let gradients = GradientsParams::from_grads(loss.backward(), &network);
-            let rate = (TRAVEL / steps as f64).min(HIGHEST_RATE) * (2.0 - 2.0 * step as f64 / steps as f64).min(1.0);
+            let rate = (TRAVEL / steps as f64).min(HIGHEST_RATE)
+                * (2.0 - 2.0 * step as f64 / steps as f64).min(1.0);
             network = optimizer.step(rate, network, gradients);
         }
         network
@@ -111,7 +118,8 @@ impl Network {
 
     /// Lessons by candidates.
     fn scores(&self, batch: &[&Lesson]) -> Tensor<2> {
-        let (inputs, width) = (self.gather(batch, INPUTS, |lesson| &lesson.inputs), batch[0].offsets.len());
+        let (inputs, width) =
+            (self.gather(batch, INPUTS, |lesson| &lesson.inputs), batch[0].offsets.len());
         let scores = relu(inputs.clone().matmul(self.hidden.val())).matmul(self.second.val())
             + inputs.matmul(self.sum.val());
         scores.reshape([batch.len(), width]) + self.gather(batch, width, |lesson| &lesson.offsets)

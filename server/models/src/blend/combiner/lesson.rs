@@ -31,9 +31,17 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    pub fn of(signals: &Signals, taste: &Taste, answers: &[Item], width: usize, rng: &mut SmallRng) -> Self {
+    pub fn of(
+        signals: &Signals,
+        taste: &Taste,
+        answers: &[Item],
+        width: usize,
+        rng: &mut SmallRng,
+    ) -> Self {
         let mut scores = signals.baseline.clone();
-        LEADING.iter().for_each(|&(row, weight)| add_scaled(&mut scores, weight, signals.values.row(row)));
+        LEADING
+            .iter()
+            .for_each(|&(row, weight)| add_scaled(&mut scores, weight, signals.values.row(row)));
         let mut taken = vec![false; scores.len()];
         let mut candidates: Vec<Item> =
             answers.choose_multiple(rng, (width / 4).max(1)).copied().collect();
@@ -53,14 +61,18 @@ impl Lesson {
         let left = rest.len();
         candidates.extend(&*rest.partial_shuffle(rng, width - certain).0);
         let mut multiples = vec![0.0; certain];
-        multiples.resize(candidates.len(), (left as f32 / (candidates.len() - certain).max(1) as f32).ln());
+        multiples.resize(
+            candidates.len(),
+            (left as f32 / (candidates.len() - certain).max(1) as f32).ln(),
+        );
         multiples.resize(width, -1e4);
 
         let (shortness, lengths) = length_inputs(signals);
         let mut inputs = Vec::with_capacity(width * INPUTS);
         for &item in &candidates {
             let values = (0..SIGNALS).map(|signal| signals.values[(signal, item as usize)]);
-            inputs.extend(values.clone().chain(values.map(|value| value * shortness)).chain(lengths));
+            inputs
+                .extend(values.clone().chain(values.map(|value| value * shortness)).chain(lengths));
         }
         inputs.resize(width * INPUTS, 0.0);
         let [offsets, baseline] = [&signals.offsets, &signals.baseline].map(|all| {

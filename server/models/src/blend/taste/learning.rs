@@ -18,7 +18,7 @@ use super::{LENGTH_INPUTS, TasteModel, channel_count, channels, length_inputs};
 use crate::{
     blend::settings::Settings,
     descent::{Learner, Measure, Schedule},
-    math::{Products, Listwise, Matrix, Sparse},
+    math::{Listwise, Matrix, Products, Sparse},
     neighbours::graph_features::with_own_ids,
 };
 
@@ -284,7 +284,9 @@ mod tests {
             .map(|row| row.into_iter().map(|(at, weight)| (history[at].item, weight)));
         let batch = Batch {
             channels: Arc::new(Sparse::from_rows(40, rows)),
-            lengths: Matrix::from_fn(1, LENGTH_INPUTS, |_, at| length_inputs(history.len(), When::Now)[at]),
+            lengths: Matrix::from_fn(1, LENGTH_INPUTS, |_, at| {
+                length_inputs(history.len(), When::Now)[at]
+            }),
             dropout: Matrix::from_fn(1, 64, |_, _| 1.0),
             choices: Arc::new(Sparse::from_rows(40, [[(7, 1.0)]])),
             ..learner.batch(&examples, examples.users.as_ref().unwrap(), rng)

@@ -32,7 +32,9 @@ impl TasteModel {
         let (sums, lengths) =
             inputs.values.split_last_chunk_mut().expect("there are length inputs");
         *lengths = length_inputs(history.len(), self.when(taste));
-        for (sum, channel) in sums.chunks_mut(dimension).zip(channels(history, self.looks_ahead, self.when(taste))) {
+        for (sum, channel) in
+            sums.chunks_mut(dimension).zip(channels(history, self.looks_ahead, self.when(taste)))
+        {
             for (place, weight) in channel {
                 add_scaled(sum, weight, self.vectors.row(history[place].item as usize));
             }
@@ -95,7 +97,9 @@ impl TasteModel {
         );
 
         let mut contributions = Matrix::zeros(history.len(), items.len());
-        for (number, channel) in channels(history, self.looks_ahead, self.when(taste)).into_iter().enumerate() {
+        for (number, channel) in
+            channels(history, self.looks_ahead, self.when(taste)).into_iter().enumerate()
+        {
             for (place, weight) in channel {
                 let vector = self.vectors.row(history[place].item as usize);
                 for (at, cell) in contributions.row_mut(place).iter_mut().enumerate() {

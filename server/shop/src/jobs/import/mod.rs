@@ -1,6 +1,5 @@
 //! Reads a catalogue, works out what is new in it, and writes that.
 
-mod admins_edits;
 mod identity;
 mod plan;
 mod ratings;
@@ -23,8 +22,8 @@ use crate::{Error, Result, blocking, catalogue::Catalogue};
 
 /// No folder's name becomes this, as a slug has no underscore.
 pub const STARTER_SOURCE: &str = "starter_catalogue";
-const MIXED_WITH_DEMO: &str = "This store also holds the demo's films and simulated shoppers. \
-                               For a real store, use a new data folder.";
+const HOLDS_DEMO: &str = "This store holds the demo, whose simulated shoppers would mix with real \
+                          data. Nothing was imported. Use a new data folder.";
 
 pub(super) struct Import {
     /// Its raters' ids start with this, unless they turn out to be those of an earlier import.
@@ -134,9 +133,10 @@ impl Import {
             let (files, before) = blocking(move || (read(&before), before)).await?;
             Plan::of(files?, &before, &self, store).await
         };
-        let mut plan = watch.unless_cancelled(planned).await?;
-        if self.source != STARTER_SOURCE && holds_starter(store).await? {
-            plan.files.notes.push(MIXED_WITH_DEMO.to_owned());
+        let plan = watch.unless_cancelled(planned).await?;
+        let adds_data = !plan.films.added.is_empty() || !plan.files.ratings.is_empty();
+        if adds_data && self.source != STARTER_SOURCE && holds_starter(store).await? {
+            return Err(Error::refused(Code::Conflict, HOLDS_DEMO));
         }
         let report = plan.report(self.dry_run);
         if !self.dry_run {

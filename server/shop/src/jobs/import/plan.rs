@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use reelgraph_api::NodeId;
 use reelgraph_import::catalogue::{self, Fact};
 use reelgraph_recommend::Triple;
-use reelgraph_store::{Source, Store};
+use reelgraph_store::{FilmRecord, Override, Part, Source, Store};
+use serde_json::json;
 
-use super::{Import, admins_edits::AdminsEdits, identity, ratings::RatingsPlan};
-use crate::{ImageKind, Result, catalogue::Catalogue};
+use super::{Import, identity, ratings::RatingsPlan};
+use crate::{Error, ImageKind, Result, catalogue::Catalogue};
 
 /// Records by their numbers in the files' catalogue.
 #[derive(Default)]
@@ -30,6 +31,8 @@ pub struct Plan {
     /// Each with a digest that its film did not have.
     pub pictures: HashSet<(u32, String)>,
     pub ratings: RatingsPlan,
+    /// In words, what the files say that admins' overrides keep out.
+    pub overridden: Vec<String>,
 }
 
 impl Changes {
@@ -53,8 +56,8 @@ impl Plan {
         import: &Import,
         store: &Store,
     ) -> Result<Self> {
-        let (edits, source) =
-            (AdminsEdits::load(store).await?, identity::source(&files, import, store).await?);
+        let (overrides, source) =
+            (store.overrides().await?, identity::source(&files, import, store).await?);
         let ratings =
             RatingsPlan::of(&mut files, &source.name, !import.source_is_given, store).await?;
         let new_relations = (0..)
@@ -71,9 +74,10 @@ impl Plan {
             facts,
             pictures,
             ratings,
+            overridden: Vec::new(),
         };
-        plan.compare_films(before, &edits)?;
-        plan.compare_graph(before, &edits);
+        plan.compare_films(before, &overrides)?;
+        plan.compare_graph(before, &overrides);
         Ok(plan)
     }
 
@@ -85,14 +89,31 @@ impl Plan {
             && !self.resumes
     }
 
-    fn compare_films(&mut self, before: &Catalogue, edits: &AdminsEdits) -> Result<()> {
+    fn compare_films(&mut self, before: &Catalogue, overrides: &HashSet<Override>) -> Result<()> {
         for (number, film) in self.files.films.values_mut().enumerate() {
-            if edits.deleted_film(&film.id) {
+            if overrides.contains(&Override::new(&film.id, Part::Deleted)) {
+                self.overridden.push(format!("{}, which is deleted", film.title));
                 self.films.unchanged += 1;
                 continue;
             }
-            *film = edits.laid_over(film.clone())?;
             let old = before.find_film(&film.id).map(|film| before.film(film));
+            if let Some(old) = old.filter(|&old| old != film && !overrides.is_empty()) {
+                let (mut new, stored) = (json!(film), json!(old));
+                for &field in FilmRecord::FIELDS {
+                    if new[field] != stored[field]
+                        && overrides
+                            .contains(&Override::new(&old.id, Part::Field(field.to_owned())))
+                    {
+                        new[field] = stored[field].clone();
+                        self.overridden.push(format!(
+                            "the {} of {}",
+                            field.trim_end_matches("_cents").replace('_', " "),
+                            old.title
+                        ));
+                    }
+                }
+                *film = serde_json::from_value(new).map_err(Error::fault)?;
+            }
             self.films.note(number, old, film);
             for kind in [ImageKind::Poster, ImageKind::Still] {
                 let new = kind
@@ -104,7 +125,7 @@ impl Plan {
         Ok(())
     }
 
-    fn compare_graph(&mut self, before: &Catalogue, edits: &AdminsEdits) {
+    fn compare_graph(&mut self, before: &Catalogue, overrides: &HashSet<Override>) {
         let files = &self.files;
         let stored: HashSet<Triple> = before.graph.facts().collect();
         let relations: Vec<_> =
@@ -121,17 +142,32 @@ impl Plan {
                     tail: before.find_node(node_id)?,
                 })
             };
-            let stands = triple().is_some_and(|triple| stored.contains(&triple))
-                || edits.deleted_edge(film_id, &files.relations[relation as usize], node_id);
+            let mut stands = triple().is_some_and(|triple| stored.contains(&triple));
+            if !stands && !overrides.is_empty() {
+                let relation = &files.relations[relation as usize].name;
+                let edge =
+                    Part::DeletedEdge { relation: relation.clone(), node: node_id.to_string() };
+                let is_removed = overrides.contains(&Override::new(film_id, edge));
+                let (name, title) =
+                    (&files.nodes[node as usize].name, &files.films[film as usize].title);
+                let role = relation.trim_start_matches("has_");
+                self.overridden.extend(
+                    is_removed.then(|| format!("{name} as {role} of {title}, which is removed")),
+                );
+                stands = is_removed || overrides.contains(&Override::new(film_id, Part::Deleted));
+            }
             self.facts.note(number, stands.then_some(()), ());
             needed[node as usize] |= !stands;
         }
         let stored_name = |id: &NodeId| before.find_node(id).map(|node| before.name(node));
         for (number, (id, node)) in files.nodes.iter().enumerate() {
+            let holds = |part| overrides.contains(&Override::new(id, part));
             match stored_name(id) {
-                old if edits.touched_node(id) && (old.is_some() || !needed[number]) => {
+                Some(old) if old != node.name && holds(Part::Field("name".to_owned())) => {
+                    self.overridden.push(format!("the name {old}, for {}", node.name));
                     self.nodes.unchanged += 1
                 }
+                None if !needed[number] && holds(Part::Deleted) => self.nodes.unchanged += 1,
                 old => self.nodes.note(number, old, &node.name),
             }
         }

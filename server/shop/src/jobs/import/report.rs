@@ -10,6 +10,7 @@ impl Plan {
     pub fn report(&self, dry_run: bool) -> String {
         let mut report = match (dry_run, self.changes_nothing()) {
             (true, _) => "This was a dry run, and nothing was written.".to_owned(),
+            (false, true) if !self.overridden.is_empty() => "Nothing was changed.".to_owned(),
             (false, true) => "The store has all of this already.".to_owned(),
             (false, false) => format!("Imported {}.", self.source.name),
         };
@@ -37,6 +38,17 @@ impl Plan {
             if !lines.is_empty() {
                 _ = write!(report, "\nLines of the films that are {verb}: {}", spans(&lines));
             }
+        }
+        if !self.overridden.is_empty() {
+            _ = write!(
+                report,
+                "\nKept as admins set them: {}. A film's form can release each.",
+                self.overridden.len()
+            );
+            self.overridden
+                .iter()
+                .take(LINES_NAMED)
+                .for_each(|kept| _ = write!(report, "\n  {kept}"));
         }
         self.files.notes.iter().for_each(|note| _ = write!(report, "\n{note}"));
         let rejected = &self.files.rejected;
