@@ -105,6 +105,8 @@ prepare_tests() {
     prepare_build
     [[ -n ${CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome ||
         install_package "Chromium, for the browser tests" chromium chromium chromium "--cask chromium"
+    [[ -n ${FIREFOX:-} ]] || has firefox-esr || has firefox ||
+        install_package "Firefox, for the browser tests" firefox-esr firefox firefox "--cask firefox"
     if [[ $OSTYPE != darwin* ]] && ! any_exists '/usr/share/vulkan/icd.d/lvp*'; then
         install_package "Mesa's software GPU, for the wgpu test" "mesa-vulkan-drivers libvulkan1" \
             "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader" mesa

@@ -1,10 +1,10 @@
 //! The whole catalogue, filtered and sorted.
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_navigate;
 use reelgraph_api::{Cents, Facets, Film, FilmQuery, Node, Page};
 
 use crate::{
+    history::History,
     language::{fill, texts},
     loading::{fetch, loaded, use_page},
     location::{use_link_with, use_parameter, use_query},
@@ -84,15 +84,15 @@ pub fn sort_choice() -> AnyView {
 }
 
 /// A choice that is kept in one of the URL's parameters. `unset` names what no value means.
-fn url_choice(
+pub fn url_choice(
     parameter: &'static str,
     label: &'static str,
     unset: &str,
     mut options: Vec<(String, String)>,
 ) -> AnyView {
     options.insert(0, (String::new(), unset.to_owned()));
-    let (value, link_with, navigate) = (use_parameter(parameter), use_link_with(), use_navigate());
+    let (value, link_with, history) = (use_parameter(parameter), use_link_with(), History::get());
     let chosen = Signal::derive(move || value.get().unwrap_or_default());
-    let choose = move |value: &str| navigate(&link_with(parameter, value), Default::default());
+    let choose = move |value: &str| history.go(&link_with(parameter, value));
     view! { <Choice label options chosen choose /> }.into_any()
 }

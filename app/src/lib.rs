@@ -6,6 +6,7 @@
 mod account;
 mod browse;
 mod film;
+pub mod history;
 mod home;
 mod intent;
 pub mod language;
@@ -18,6 +19,7 @@ mod recommendations;
 mod search;
 pub mod session;
 mod shelves;
+mod storage;
 pub mod widgets;
 
 use leptos::prelude::*;
@@ -31,6 +33,7 @@ use self::{
     account::{AccountPage, RegisterPage, SignInPage},
     browse::BrowsePage,
     film::FilmPage,
+    history::History,
     home::HomePage,
     layout::Layout,
     loading::NotFound,
@@ -53,8 +56,9 @@ pub fn App(
 ) -> impl IntoView {
     leptos_meta::provide_meta_context();
     provide_context(preferences);
-    let visitor = Session { account: None, demo: false, tmdb: false };
+    let visitor = Session { account: None, owned: Vec::new(), demo: false, tmdb: false };
     Visit::provide(client, SharedValue::new(|| session.unwrap_or(visitor)).into_inner());
+    History::provide();
 
     view! {
         <Router>

@@ -9,11 +9,11 @@ use crate::{
     language::texts,
     location::{set_status, use_parameter},
     session::Visit,
-    widgets::{Empty, PageTitle},
+    widgets::{Empty, PageTitle, keep_focus},
 };
 
 /// Divides evenly into rows of two, three, four, six and eight.
-const PAGE_LENGTH: usize = 48;
+pub const PAGE_LENGTH: usize = 48;
 
 pub type Fetched<T> = Resource<Result<T, Problem>>;
 
@@ -27,8 +27,16 @@ where
     T: Serialize + DeserializeOwned + Send + Sync + 'static,
     Call: Future<Output = Result<T, Problem>> + Send + 'static,
 {
-    let client = Visit::get().client();
-    Resource::new(key, move |key| call(client.clone(), key))
+    let visit = Visit::get();
+    let client = visit.client();
+    let fetched = Resource::new(key, move |key| call(client.clone(), key));
+    let retry = move |_: &(), _: Option<&()>, _| {
+        if fetched.read_untracked().as_ref().is_some_and(Result::is_err) {
+            fetched.refetch();
+        }
+    };
+    Effect::watch(move || visit.retry.track(), retry, false);
+    fetched
 }
 
 /// The page of a list that the URL asks for.
@@ -37,7 +45,7 @@ pub fn use_page() -> impl Fn() -> PageQuery + Copy + Send + Sync + 'static {
     move || PageQuery { limit: Some(PAGE_LENGTH), cursor: cursor.get() }
 }
 
-/// Old content stays up while new loads.
+/// Old content stays up while new loads, dimmed and out of reach.
 pub fn loaded<T, View>(
     fetched: Fetched<T>,
     show: impl Fn(T) -> View + Copy + Send + Sync + 'static,
@@ -50,11 +58,27 @@ where
         Suspend::new(async move {
             match fetched.await {
                 Ok(value) => untrack(|| show(value).into_any()),
-                Err(problem) => untrack(|| failed(&problem, move || fetched.refetch())),
+                Err(problem) => untrack(|| failed(&problem)),
             }
         })
     };
-    view! { <Transition fallback=Skeleton>{content}</Transition> }.into_any()
+    let (visit, pending) = (Visit::get(), RwSignal::new(false));
+    let is_stale = move || !visit.is_waiting() && pending.try_get() == Some(true);
+    Effect::watch(
+        is_stale,
+        |&now, before, _| (!now && before == Some(&true)).then(keep_focus),
+        false,
+    );
+    view! {
+        <div class="loaded" inert=is_stale>
+            <Transition fallback=Skeleton set_pending=pending>{content}</Transition>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn is_loading() -> bool {
+    document().query_selector(".loaded[inert], .skeleton").is_ok_and(|found| found.is_some())
 }
 
 #[component]
@@ -66,21 +90,21 @@ fn Skeleton() -> impl IntoView {
     }
 }
 
-fn failed(problem: &Problem, retry: impl Fn() + Send + 'static) -> AnyView {
-    let t = texts();
-    Visit::get().take_note(problem);
+fn failed(problem: &Problem) -> AnyView {
+    let (t, visit) = (texts(), Visit::get());
+    let text = visit.explain(problem);
     set_status(problem.code.status());
     match problem.code {
         Code::NotFound => NotFound().into_any(),
         Code::Invalid | Code::Malformed => view! {
-            <Empty title=t.bad_link text=problem.detail.clone()>
+            <Empty title=t.bad_link text=t.bad_link_text>
                 <a class="button" href="/films">{t.browse_films}</a>
             </Empty>
         }
         .into_any(),
         _ => view! {
-            <Empty title=t.not_loaded text=t.problem(problem)>
-                <button class="button" on:click=move |_| retry()>{t.try_again}</button>
+            <Empty title=t.not_loaded text>
+                <button class="button" on:click=move |_| visit.retry.notify()>{t.try_again}</button>
             </Empty>
         }
         .into_any(),

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use http::StatusCode;
 use leptos::prelude::*;
-use leptos_router::{
-    NavigateOptions,
-    hooks::{use_location, use_navigate, use_params_map},
-};
+use leptos_router::hooks::{use_location, use_params_map};
 use reelgraph_api::{Code, FilmId, Node, Problem};
 use serde::de::DeserializeOwned;
+
+use crate::history::History;
 
 type Respond = dyn Fn(StatusCode, Option<String>) + Send + Sync;
 
@@ -46,10 +45,8 @@ pub fn redirect(to: String) {
     match use_context() {
         Some(Responder { respond, .. }) => respond(StatusCode::SEE_OTHER, Some(to)),
         None => {
-            let navigate = use_navigate();
-            Effect::new(move || {
-                untrack(|| navigate(&to, NavigateOptions { replace: true, ..Default::default() }))
-            });
+            let history = History::get();
+            Effect::new(move || untrack(|| history.replace(&to)));
         }
     }
 }

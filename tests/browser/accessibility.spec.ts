@@ -9,7 +9,7 @@ async function check(page: Page, path?: string): Promise<void> {
   expect(overflow, `${page.url()} scrolls sideways`).toBeLessThanOrEqual(0);
 }
 
-for (const [colorScheme, width] of [["dark", 1280], ["light", 360]] as const) {
+for (const [colorScheme, width] of [["dark", 1280], ["light", 320]] as const) {
   test(`every page passes axe, ${colorScheme} at ${width} px`, async ({ page, store, expectedFailures }) => {
     test.slow();
     expectedFailures.push("404");

@@ -44,6 +44,7 @@ test("a sign-in that has ended elsewhere leads back to the form", async ({ page,
   await open(page, "/orders");
   await page.request.delete("/api/v1/session");
   await page.getByRole("link", { name: "Library" }).click();
+  await expect(page.locator(".notice")).toContainText("You have been signed out");
   await submitCredentials(page, "Sign in", shopper);
   await expect(heading(page)).toHaveText("Library");
 });
@@ -82,7 +83,13 @@ test("an empty store's first admin chooses a password, and is shown how to impor
     await open(page, empty.url);
     await expect(page.getByText("No films yet")).toBeVisible();
     await page.getByRole("link", { name: "Sign in" }).click();
-    await submitCredentials(page, "Sign in", "admin", empty.oneTimePassword);
+    await submitCredentials(page, "Sign in", "admin", `${empty.oneTimePassword} `);
+    await expect(page.getByLabel("New password")).toBeVisible();
+    await expect(button(page, "Sign out")).toBeHidden();
+    await page.getByRole("link", { name: "Films" }).click();
+    await expect(page).toHaveURL(/account$/);
+    await button(page, "Show").click();
+    await expect(page.getByLabel("New password")).toHaveAttribute("type", "text");
     await page.getByLabel("New password").fill(PASSWORD);
     await expectAccessible(page);
     await button(page, "Change password").click();

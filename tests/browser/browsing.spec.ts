@@ -102,11 +102,13 @@ test("a slow reply never replaces a newer one", async ({ page }) => {
 test("a page that fails to load says so, and can be tried again", async ({ page, expectedFailures }) => {
   expectedFailures.push("ERR_FAILED");
   await open(page, "/sign-in");
-  await page.route(/api\/v1\/films\?/, (route) => route.abort(), { times: 1 });
+  await page.route(/api\/v1/, (route) => route.abort());
   await go(page, "Films");
   await expect(page.getByText("The store did not answer")).toBeVisible();
+  await page.unrouteAll();
   await button(page, "Try again").click();
   await expect(titles(page)).toHaveCount(48);
+  await expect(page.getByLabel("Genre")).toBeVisible();
 });
 
 test("theme, language and the pinned navigation are remembered", async ({ page }) => {
@@ -129,6 +131,9 @@ test("on a phone the navigation is a drawer", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
   await open(page, "/");
   await expect(page.getByRole("navigation")).toBeHidden();
+  await button(page, "Menu").click();
+  await go(page, "Films");
+  await expect(page.getByRole("navigation", { name: "Menu" })).toBeHidden();
   await button(page, "Menu").click();
   await go(page, "Films");
   await expect(page.getByRole("navigation", { name: "Menu" })).toBeHidden();

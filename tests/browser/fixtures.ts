@@ -1,4 +1,4 @@
-// What every browser test gets: the demo store, and a watch on the console.
+// What every browser test gets: a store, and a watch on the console.
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
@@ -6,6 +6,7 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 import { PASSWORD, Store } from "./store.ts";
 
 let visitors = 0;
+let names = 0;
 
 interface Fixtures {
   /** Statuses that the test provokes. Chromium logs each failed request as an error. */
@@ -14,10 +15,16 @@ interface Fixtures {
   shopper: string;
 }
 
-export const test = base.extend<Fixtures, { store: Store }>({
+export interface Stocking {
+  /** Otherwise the store starts empty, and imports a spreadsheet. */
+  demo: boolean;
+}
+
+export const test = base.extend<Fixtures, Stocking & { store: Store }>({
+  demo: [true, { scope: "worker", option: true }],
   store: [
-    async ({}, use) => {
-      const store = await Store.serve("--demo");
+    async ({ demo }, use) => {
+      const store = await (demo ? Store.serve("--demo") : Store.serveOwn());
       await use(store);
       await store.close();
     },
@@ -33,7 +40,7 @@ export const test = base.extend<Fixtures, { store: Store }>({
   expectedFailures: async ({}, use) => {
     await use([]);
   },
-  // Any console error or warning fails the test, which covers hydration and the security policy.
+  // Any console error or warning fails the test, which covers hydration, panics and the security policy.
   page: async ({ page, expectedFailures }, use) => {
     const complaints: string[] = [];
     page.on("pageerror", (error) => complaints.push(error.message));
@@ -45,16 +52,21 @@ export const test = base.extend<Fixtures, { store: Store }>({
     await use(page);
     expect(complaints).toEqual([]);
   },
-  shopper: async ({ page }, use) => {
+  shopper: async ({ page, store }, use) => {
     const username = newName();
     await expect(await page.request.post("/api/v1/auth/register", { data: { username, password: PASSWORD } })).toBeOK();
+    await store.fund(username);
     await signInDirectly(page, username);
     await use(username);
   },
 });
 
 export function newName(): string {
-  return `shopper${++visitors}`;
+  return `shopper${++names}x`;
+}
+
+export function csv(name: string, text: string): { name: string; mimeType: string; buffer: Buffer } {
+  return { name, mimeType: "text/csv", buffer: Buffer.from(text) };
 }
 
 export async function signInDirectly(page: Page, username: string): Promise<void> {

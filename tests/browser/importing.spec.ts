@@ -1,10 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { becomeAdmin, button, expectAccessible, newName, open, submitCredentials, test, titles } from "./fixtures.ts";
-
-function csv(name: string, text: string): { name: string; mimeType: string; buffer: Buffer } {
-  return { name, mimeType: "text/csv", buffer: Buffer.from(text) };
-}
+import { button, csv, expectAccessible, newName, open, submitCredentials, test, titles } from "./fixtures.ts";
 
 test("a shopper previews a history, picks a film, imports it and undoes that", async ({ page }) => {
   await open(page, "/register");
@@ -34,20 +30,4 @@ test("a shopper previews a history, picks a film, imports it and undoes that", a
   await expect(page.getByText("The import is undone.")).toBeVisible();
   await open(page, "/ratings");
   await expect(titles(page)).toHaveCount(0);
-});
-
-test("an admin tries a file dry, and downloads a backup", async ({ page, store }) => {
-  await becomeAdmin(page, store);
-  await open(page, "/admin/data");
-  await page.getByLabel("File, under 200 MB").setInputFiles(csv("mine.csv", "id;title;price\na;Mine;1,50\nb;Bad;free\n"));
-  await expect(page.getByText("mine.csv")).toBeVisible();
-  await button(page, "Dry run").first().click();
-  await expect(page.locator(".job pre")).toContainText('mine.csv, line 3: price is "free"');
-  await expect(page.locator(".job pre")).toContainText("Films: 1 added");
-  await expectAccessible(page);
-
-  const download = page.waitForEvent("download");
-  await page.getByRole("link", { name: "Download a backup" }).click();
-  expect((await download).suggestedFilename()).toMatch(/^reelgraph-.*\.backup$/);
-  expect(await (await download).failure()).toBeNull();
 });

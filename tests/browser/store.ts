@@ -33,11 +33,14 @@ export async function stop(child: ChildProcess): Promise<void> {
 }
 
 export class Store {
+  private grants = 0;
+
   private constructor(
     private readonly server: ChildProcess,
     private readonly folder: string,
     readonly url: string,
     readonly oneTimePassword: string,
+    private readonly isDemo: boolean,
   ) {}
 
   static async serve(...options: string[]): Promise<Store> {
@@ -45,11 +48,35 @@ export class Store {
     const line = ["serve", "--data", folder, "--listen", "127.0.0.1:0", "--trusted-proxy", "127.0.0.1", ...options];
     const server = spawn(BINARY, line, { stdio: ["ignore", "pipe", "inherit"] });
     const output = await outputUntil(server, /serving at/);
-    return new Store(server, folder, /http:\S+/.exec(output)?.[0] ?? "", /password (\S+)/.exec(output)?.[1] ?? "");
+    return new Store(server, folder, /http:\S+/.exec(output)?.[0] ?? "", /password (\S+)/.exec(output)?.[1] ?? "", options.includes("--demo"));
+  }
+
+  /** Thirty films by six directors, and nothing else. */
+  static async serveOwn(): Promise<Store> {
+    const store = await Store.serve();
+    const film = (_: unknown, n: number) => `h${n},Harbour ${n},${1970 + n},Drama,Director ${n % 6},3,https://films.example/${n}\n`;
+    const file = join(store.folder, "films.csv");
+    writeFileSync(file, `id,title,year,genres,director,price,watch_url\n${Array.from({ length: 30 }, film).join("")}`);
+    store.run("import", file);
+    store.run("user", "add", "keeper", "--admin");
+    return store;
   }
 
   run(...line: string[]): void {
     execFileSync(BINARY, [...line, "--data", this.folder], { input: PASSWORD, stdio: "pipe" });
+  }
+
+  /** Gives a new account the $50 that the demo welcomes it with. */
+  async fund(username: string): Promise<void> {
+    if (this.isDemo) return;
+    const post = async (path: string, body: object, token = "") => {
+      const headers = { "content-type": "application/json", authorization: `Bearer ${token}`, "x-forwarded-for": `198.51.100.${++this.grants}` };
+      const reply = await fetch(`${this.url}/api/v1${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+      if (!reply.ok) throw new Error(await reply.text());
+      return (await reply.json()) as { access_token: string };
+    };
+    const { access_token } = await post("/auth/token", { username: "keeper", password: PASSWORD });
+    await post(`/admin/accounts/${username}/credit`, { cents: 5000 }, access_token);
   }
 
   importMovies(csv: string): void {

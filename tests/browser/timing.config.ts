@@ -2,4 +2,4 @@ import { defineConfig } from "@playwright/test";
 
 import config from "./playwright.config.ts";
 
-export default defineConfig(config, { testMatch: "timing.bench.ts", use: { baseURL: process.env.REELGRAPH_URL } });
+export default defineConfig({ ...config, projects: undefined }, { testMatch: "timing.bench.ts", use: { baseURL: process.env.REELGRAPH_URL } });

@@ -77,17 +77,22 @@ fn films_are_filtered_sorted_and_paged() {
 }
 
 #[test]
-fn home_repeats_no_film() {
+fn home_repeats_no_film_but_in_the_chart_of_the_top_rated() {
     let workspace = Workspace::stocked();
     let server = workspace.serve("");
     for (caller, picks) in [(server.visitor(), 0), (server.shopper("first"), 14)] {
         let home = caller.get("/home").ok();
         let mut films = column(&home["for_you"], "/film/id");
         assert_eq!(films.len(), picks);
-        films.extend(
-            home["rows"].as_array().unwrap().iter().flat_map(|row| column(&row["films"], "/id")),
-        );
-        assert_eq!((films.len(), films.iter().collect::<HashSet<_>>().len()), (60, 60));
+        let (chart, rows): (Vec<_>, Vec<_>) = home["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .partition(|row| row["theme"]["kind"] == "top_rated");
+        films.extend(rows.iter().flat_map(|row| column(&row["films"], "/id")));
+        assert!(films.len() > 40 && films.len() == films.iter().collect::<HashSet<_>>().len());
+        let best = caller.get("/films?sort=top_rated&limit=5").ok();
+        assert_eq!(column(&chart[0]["films"], "/id")[..5], column(&best["items"], "/id"));
     }
 }
 

@@ -5,11 +5,11 @@ use reelgraph_api::{Action, AuditEntry, EditShown, Edits, Page};
 use reelgraph_app::{
     language::{fill, texts},
     loading::{fetch, loaded, use_page},
-    widgets::{Empty, Heading, pager},
+    widgets::{Empty, Heading, date_and_time, pager},
 };
 
 use crate::{
-    parts::{Task, badge, grouped, moment},
+    parts::{Task, badge, grouped},
     words::translator,
 };
 
@@ -38,7 +38,7 @@ pub fn page() -> AnyView {
             <li>
                 <div>
                     <p>{entry.summary}</p>
-                    <small>{format!("#{number} · {} · {}", entry.by, moment(entry.at))}</small>
+                    <small>{format!("#{number} · {} · ", entry.by)}{date_and_time(entry.at)}</small>
                     {details}
                 </div>
                 {entry.can_undo.then(|| task.button("button", t("Undo"), move || undo(number)))}

@@ -10,7 +10,7 @@ use reelgraph_app::{
 };
 
 use crate::{
-    parts::{Panel, bars, cells, grid, grouped, moment},
+    parts::{Panel, bars, cells, grid, grouped},
     words::translator,
 };
 
@@ -41,11 +41,8 @@ pub fn page() -> AnyView {
 fn show(dashboard: Dashboard) -> AnyView {
     let t = translator();
     let chart = |title: &'static str, value: fn(&Day) -> u64, show: fn(u64) -> String| {
-        let values: Vec<_> = dashboard
-            .days
-            .iter()
-            .map(|day| (format!("{:.10}", moment(day.starts_at)), value(day)))
-            .collect();
+        let values: Vec<_> =
+            dashboard.days.iter().map(|day| (utc_day(day.starts_at), value(day))).collect();
         let total = show(values.iter().map(|&(_, value)| value).sum());
         let chart = bars(fill(t("{} by day, {} in all"), &[&title, &total]), values, show);
         view! { <Panel title><p class="balance">{total}</p>{chart}</Panel> }
@@ -112,4 +109,10 @@ fn rate(count: u64, out_of: u64) -> AnyView {
         <meter aria-hidden="true" value=format!("{share:.3}")></meter>
     }
     .into_any()
+}
+
+/// The server counts by these days, whatever the reader's zone.
+fn utc_day(at: reelgraph_api::Timestamp) -> String {
+    let day = |moment: time::UtcDateTime| format!("{} UTC", moment.date());
+    time::UtcDateTime::from_unix_timestamp(at).map(day).unwrap_or_default()
 }

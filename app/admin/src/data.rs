@@ -8,7 +8,7 @@ use reelgraph_app::{
     language::texts,
     loading::{fetch, loaded},
     session::Visit,
-    widgets::{Heading, read_file, take_files},
+    widgets::{ChosenFile, Heading},
 };
 
 use crate::{
@@ -56,20 +56,15 @@ async fn started(watched: Watched) -> String {
 
 fn upload(watched: Watched) -> AnyView {
     let (t, texts, task, visit) = (translator(), texts(), Task::new(), Visit::get());
-    let [scale, dates, source, name] = ["5", "", "", ""].map(|text| RwSignal::new(text.to_owned()));
-    let file = RwSignal::new(None::<Vec<u8>>);
-    let choose = move |chosen: web_sys::File| {
-        task.run(|_| async move {
-            file.set(None);
-            name.set(String::new());
-            file.set(Some(read_file(texts, &chosen, UPLOAD_MEGABYTES as u32).await?));
-            name.set(chosen.name());
-            Ok(String::new())
-        });
+    let [scale, dates, source] = ["5", "", ""].map(|text| RwSignal::new(text.to_owned()));
+    let file = RwSignal::new(None::<ChosenFile>);
+    let choose = move |chosen| {
+        task.clear();
+        file.set(Some(chosen));
     };
     let start = move |dry_run| {
-        let Some(bytes) = file.get_untracked() else {
-            return task.outcome.set(Err(t("Choose a file first.").to_owned()));
+        let Some(file) = file.get_untracked() else {
+            return task.refuse(t("Choose a file first."));
         };
         let options = ImportOptions {
             dry_run,
@@ -82,7 +77,8 @@ fn upload(watched: Watched) -> AnyView {
             source: Some(source.get_untracked()).filter(|source| !source.trim().is_empty()),
         };
         task.run(|client| async move {
-            client.start_import(&name.get_untracked(), &options, bytes).await?;
+            let bytes = file.read(texts, UPLOAD_MEGABYTES).await?;
+            client.start_import(&file.name(), &options, bytes).await?;
             Ok(started(watched).await)
         });
     };
@@ -96,9 +92,9 @@ fn upload(watched: Watched) -> AnyView {
                 <input
                     type="file"
                     disabled=move || visit.is_waiting()
-                    on:change:target=move |event| _ = take_files(&event.target()).pop().map(choose)
+                    on:change:target=move |event| _ = ChosenFile::take(&event.target()).map(choose)
                 />
-                <strong role="status">{name}</strong>
+                <strong role="status">{move || file.get().map(|file| file.name())}</strong>
             </label>
             <div class="row">
                 <Select label=t("Ratings are out of") value=scale options=options(&[("5", "5"), ("10", "10"), ("100", "100")]) />

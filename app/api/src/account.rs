@@ -70,6 +70,8 @@ crate::wire! {
     pub struct Session {
         /// Null for a visitor.
         pub account: Option<Account>,
+        /// The films in their library.
+        pub owned: Vec<crate::FilmId>,
         /// The store holds the starter catalogue and its simulated shoppers.
         pub demo: bool,
         /// Some of the catalogue is from TMDB, which must be credited.

@@ -18,6 +18,16 @@ pub trait Transport: Send + Sync {
 #[derive(Clone)]
 pub struct Client(Arc<dyn Transport>);
 
+/// What a transport needs to know of a change, among its request's extensions.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Handling {
+    Ordinary,
+    /// It sets a value, so a repeat does no harm.
+    Repeatable,
+    /// It may take minutes, so nothing waits for it.
+    Long,
+}
+
 pub(crate) type Answer<T> = Result<T, Problem>;
 
 impl Client {
@@ -114,22 +124,22 @@ impl Client {
     }
 
     pub async fn tune(&self, tuning: Tuning) -> Answer<()> {
-        self.call(Method::PUT, "/me/tuning".into(), Some(tuning)).await
+        self.call_as(Handling::Repeatable, Method::PUT, "/me/tuning".into(), Some(tuning)).await
     }
 
     pub async fn standing(&self, film: &FilmId) -> Answer<Standing> {
         self.get(format!("/me/films/{}", segment(film.as_str()))).await
     }
 
-    pub async fn ratings(&self, page: &PageQuery) -> Answer<Page<RatedFilm>> {
-        self.get(format!("/me/ratings?{}", query(page))).await
+    pub async fn ratings(&self, order: RatingsQuery, page: &PageQuery) -> Answer<Page<RatedFilm>> {
+        self.get(format!("/me/ratings?{}&{}", query(&order), query(page))).await
     }
 
     /// `None` removes the rating.
     pub async fn rate(&self, film: &FilmId, stars: Option<Stars>) -> Answer<()> {
         let method = if stars.is_some() { Method::PUT } else { Method::DELETE };
         let path = format!("/me/ratings/{}", segment(film.as_str()));
-        self.call(method, path, stars.map(|stars| Rate { stars })).await
+        self.call_as(Handling::Repeatable, method, path, stars.map(|stars| Rate { stars })).await
     }
 
     pub async fn marked(&self, mark: Mark, page: &PageQuery) -> Answer<Page<Film>> {
@@ -138,7 +148,8 @@ impl Client {
 
     pub async fn mark(&self, mark: Mark, film: &FilmId, wanted: bool) -> Answer<()> {
         let method = if wanted { Method::PUT } else { Method::DELETE };
-        self.call(method, format!("/me/{}/{}", mark.path(), segment(film.as_str())), NO_BODY).await
+        let path = format!("/me/{}/{}", mark.path(), segment(film.as_str()));
+        self.call_as(Handling::Repeatable, method, path, NO_BODY).await
     }
 
     pub async fn import_history(&self, how: &HistoryQuery, file: Vec<u8>) -> Answer<HistoryReport> {
@@ -183,9 +194,19 @@ impl Client {
         path: String,
         body: Option<impl Serialize>,
     ) -> Answer<T> {
+        self.call_as(Handling::Ordinary, method, path, body).await
+    }
+
+    pub(crate) async fn call_as<T: DeserializeOwned>(
+        &self,
+        handling: Handling,
+        method: Method,
+        path: String,
+        body: Option<impl Serialize>,
+    ) -> Answer<T> {
         let json =
             |body| ("application/json", serde_json::to_vec(&body).expect("wire types serialise"));
-        read(&self.exchange(method, path, body.map(json)).await?)
+        read(&self.exchange(handling, method, path, body.map(json)).await?)
     }
 
     pub(crate) async fn upload<T: DeserializeOwned>(
@@ -194,16 +215,19 @@ impl Client {
         path: String,
         file: Vec<u8>,
     ) -> Answer<T> {
-        read(&self.exchange(method, path, Some(("application/octet-stream", file))).await?)
+        let body = Some(("application/octet-stream", file));
+        read(&self.exchange(Handling::Long, method, path, body).await?)
     }
 
     async fn exchange(
         &self,
+        handling: Handling,
         method: Method,
         path: String,
         body: Option<(&str, Vec<u8>)>,
     ) -> Answer<Vec<u8>> {
-        let request = Request::builder().method(method).uri(format!("{PREFIX}{path}"));
+        let request =
+            Request::builder().extension(handling).method(method).uri(format!("{PREFIX}{path}"));
         let request = match body {
             Some((media_type, body)) => request.header(CONTENT_TYPE, media_type).body(body),
             None => request.body(Vec::new()),

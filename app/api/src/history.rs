@@ -13,6 +13,10 @@ crate::wire! {
     pub struct HistoryReport {
         /// What was changed or, in a preview, would be. Its `id` is empty if nothing was.
         pub import: PastImport,
+        /// Of `import.rated`, those that take the place of other stars.
+        pub ratings_replaced: usize,
+        /// The file's ratings that give way to other stars, given later.
+        pub ratings_outdated: usize,
         pub matched: Vec<HistoryRow>,
         /// Each is left out unless one of its `films` is picked.
         pub ambiguous: Vec<HistoryRow>,

@@ -36,7 +36,7 @@ pub use text::*;
 
 pub const PREFIX: &str = "/api/v1";
 
-/// A `POST` that repeats one with the same value in this header gets the first one's reply.
+/// A change that repeats one with the same value in this header gets the first one's reply.
 pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
 
 /// Unix seconds.

@@ -10,6 +10,8 @@ pub struct Page<T> {
     /// The cursor of the next page, if there is one.
     pub next: Option<String>,
     pub previous: Option<String>,
+    /// How many entries come before this page.
+    pub before: usize,
     /// The length of the whole list.
     pub total: usize,
 }

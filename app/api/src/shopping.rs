@@ -1,10 +1,22 @@
 //! Ratings, wishlists, purchases and credit.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Cents, Film, FilmId, Stars};
 
 crate::wire! {
     pub struct Rate {
         pub stars: Stars,
+    }
+
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum RatingsSort {
+        #[default]
+        Latest,
+        Highest,
+        Lowest,
+        Title,
     }
 
     pub struct RatedFilm {
@@ -74,4 +86,12 @@ crate::wire! {
         /// Case, spaces and dashes do not matter.
         pub code: String,
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct RatingsQuery {
+    /// The default is `latest`.
+    #[cfg_attr(feature = "openapi", param(inline))]
+    pub sort: Option<RatingsSort>,
 }

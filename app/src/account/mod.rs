@@ -3,7 +3,7 @@
 mod codes;
 mod signing_in;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use reelgraph_api::{
     AccountDeletion, GiftCode, LedgerEntry, LedgerKind, PREFIX, Page, PasswordChange,
 };
@@ -14,7 +14,7 @@ use crate::{
     language::{fill, texts},
     loading::{fetch, loaded, use_page},
     session::Visit,
-    widgets::{Field, Form, Heading, Submitted, date, table},
+    widgets::{Field, Form, Heading, Submitted, Task, date, table},
 };
 
 /// A fresh page load leaves nothing of the account in memory.
@@ -29,17 +29,15 @@ pub fn AccountPage() -> impl IntoView {
         visit.account.get_untracked().map(|account| account.username).unwrap_or_default();
     // An admin may have granted credit since the visit began.
     Effect::new(move || visit.refresh());
-    let sign_out = move |_| {
-        spawn_local(async move {
-            match visit.client().sign_out().await {
-                Ok(()) => leave(),
-                Err(problem) => visit.notice.set(Some(t.problem(&problem))),
-            }
+    let task = Task::new();
+    let sign_out = move || {
+        task.run(|client| async move {
+            client.sign_out().await?;
+            leave();
+            Ok(String::new())
         });
     };
-    let must_choose = Memo::new(move |_| {
-        visit.account.read().as_ref().is_some_and(|account| account.must_choose_password)
-    });
+    let must_choose = Memo::new(move |_| visit.must_choose_password());
     let panels = {
         let username = username.clone();
         move || match must_choose.get() {
@@ -62,7 +60,8 @@ pub fn AccountPage() -> impl IntoView {
         <div class="panels">
             <div class="panel who">
                 <p>{fill(t.signed_in_as, &[&username])}</p>
-                <button class="button" disabled=move || visit.is_waiting() on:click=sign_out>{t.sign_out}</button>
+                {move || (!must_choose.get()).then(|| task.button("button", t.sign_out, sign_out))}
+                {task.error()}
             </div>
             {panels}
         </div>

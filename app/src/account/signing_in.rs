@@ -61,7 +61,12 @@ pub fn RegisterPage() -> impl IntoView {
         (username_hint(username), strength_hint(password, username.into()));
     let register = move |fields: Submitted| async move {
         let (client, credentials) = (visit.client(), credentials(&fields));
-        client.register(&credentials).await?;
+        let registered = client.register(&credentials).await;
+        if registered.as_ref().is_err_and(|problem| problem.code == Code::UsernameTaken) {
+            // Has the hint ask again.
+            username.notify();
+        }
+        registered?;
         let Credentials { username, password } = credentials;
         visit.account.set(Some(client.sign_in(&SignIn { username, password, code: None }).await?));
         Ok(None)

@@ -1,23 +1,19 @@
 //! Buying, wishlisting and rating a film.
 
-use std::sync::Arc;
-
-use futures::lock::Mutex;
-use leptos::{html, prelude::*, task::spawn_local};
-use leptos_router::hooks::use_navigate;
-use reelgraph_api::{Client, Film, FilmId, Mark, Problem, Standing, Stars};
+use leptos::prelude::*;
+use reelgraph_api::{Film, Mark, Standing, Stars};
 
 use super::{
     purchase::PurchaseDialog,
     rating::{Histogram, StarPicker},
 };
 use crate::{
+    history::History,
     intent::Intent,
     language::{fill, texts},
     location::film_link,
-    recommendations::use_mark,
     session::{Visit, sign_in_link},
-    widgets::Icon,
+    widgets::{Icon, Setting},
 };
 
 #[component]
@@ -27,52 +23,48 @@ pub fn Actions(
     trailer_url: Option<String>,
     histogram: Vec<u32>,
 ) -> impl IntoView {
-    let (t, visit, navigate) = (texts(), Visit::get(), use_navigate());
-    let (id, dialog, price) = (
-        StoredValue::new(film.id.clone()),
-        NodeRef::<html::Dialog>::new(),
-        RwSignal::new(film.price_cents),
-    );
+    let (t, visit, history) = (texts(), Visit::get(), History::get());
+    let (id, buying, price) =
+        (StoredValue::new(film.id.clone()), RwSignal::new(false), RwSignal::new(film.price_cents));
     let (first_stars, withdrawn) = (standing.stars, film.withdrawn);
-    let [ignored, dismissed] =
-        [(Mark::Ignored, standing.ignored), (Mark::Dismissed, standing.dismissed)]
-            .map(|(mark, marked)| use_mark(mark, film.id.clone(), marked));
-    let saver = Saver::new(film.id.clone(), standing);
-    let standing = RwSignal::from(saver.shown.clone());
+    let rating = Setting::rating(film.id.clone(), standing.stars);
+    let [wish, ignored, dismissed] = [
+        (Mark::Wish, standing.wishlisted),
+        (Mark::Ignored, standing.ignored),
+        (Mark::Dismissed, standing.dismissed),
+    ]
+    .map(|(mark, marked)| Setting::mark(mark, film.id.clone(), marked));
+    // Whether it is theirs, and where to watch it.
+    let ownership = RwSignal::new((standing.owned, standing.watch_url));
 
     let act = Callback::new(move |intent: Intent| {
         if !visit.signed_in.get_untracked() {
             intent.keep(&id.get_value());
-            return navigate(&sign_in_link(&film_link(&id.get_value())), Default::default());
+            return history.go(&sign_in_link(&film_link(&id.get_value())));
         }
         match intent {
-            Intent::Rate(stars) => standing.write().stars = stars,
-            Intent::Wish(wanted) => standing.write().wishlisted = wanted,
-            Intent::Buy if standing.read_untracked().owned => return,
+            Intent::Rate(stars) => rating.set(stars),
+            Intent::Wish(wanted) => {
+                wish.set(wanted);
+                dismissed.becomes(false);
+            }
+            Intent::Buy if ownership.read_untracked().0 => {}
             Intent::Buy => {
                 visit.refresh();
-                _ = dialog.get_untracked().map(|dialog| dialog.show_modal());
-                return;
+                buying.set(true);
             }
         }
-        let saver = saver.clone();
-        spawn_local(async move {
-            if let Err(problem) = saver.save(&visit.client()).await {
-                visit.complain(t, &problem);
-            }
-        });
     });
-    // Finishes what was pressed before signing in, once the dialog is on the page to be opened.
+    // Finishes what was pressed before signing in.
     Effect::new(move || {
-        if dialog.get().is_some()
-            && visit.signed_in.get_untracked()
+        if visit.signed_in.get_untracked()
             && let Some(intent) = Intent::take(&id.get_value())
         {
             request_animation_frame(move || _ = act.try_run(intent));
         }
     });
 
-    let stars = Signal::derive(move || standing.read().stars);
+    let stars = Signal::derive(move || rating.get());
     let counts = Signal::derive(move || {
         let own = |stars: Option<_>, place| u32::from(stars == Stars::from_halves(place));
         histogram
@@ -83,9 +75,7 @@ pub fn Actions(
             })
             .collect()
     });
-    let (waiting, wishlisted) = (move || visit.is_waiting(), move || standing.read().wishlisted);
-    let ownership =
-        Memo::new(move |_| standing.with(|standing| (standing.owned, standing.watch_url.clone())));
+    let (waiting, wishlisted) = (move || visit.is_waiting(), move || wish.get());
     let buttons = move || {
         match ownership.get() {
         (true, Some(url)) => view! {
@@ -121,9 +111,9 @@ pub fn Actions(
         }
     });
     let counts_for_taste =
-        Memo::new(move |_| standing.with(|own| own.stars.is_some() || own.wishlisted || own.owned));
+        Memo::new(move |_| rating.get().is_some() || wish.get() || ownership.read().0);
     let say = move || {
-        let ((marked, toggle), label) = if counts_for_taste.get() {
+        let (mark, label) = if counts_for_taste.get() {
             (ignored, t.ignore_this)
         } else {
             (dismissed, t.dismiss_this)
@@ -131,7 +121,7 @@ pub fn Actions(
         visit.signed_in.get().then(|| {
             view! {
                 <label class="check">
-                    <input type="checkbox" checked=marked prop:checked=marked disabled=waiting on:change=move |_| toggle.run(()) />
+                    <input type="checkbox" checked=move || mark.get() prop:checked=move || mark.get() disabled=waiting on:change=move |_| mark.toggle() />
                     {label}
                 </label>
             }
@@ -144,42 +134,6 @@ pub fn Actions(
             <Histogram counts />
         </div>
         {say}
-        <PurchaseDialog film dialog price standing />
-    }
-}
-
-/// Shows a change at once and sends it afterwards, one call at a time, so that quick changes
-/// cannot arrive out of order. It outlives the page, so leaving loses nothing.
-#[derive(Clone)]
-struct Saver {
-    film: FilmId,
-    shown: ArcRwSignal<Standing>,
-    /// What the server has. Whoever is sending holds it.
-    saved: Arc<Mutex<Standing>>,
-}
-
-impl Saver {
-    fn new(film: FilmId, standing: Standing) -> Self {
-        Self { film, shown: ArcRwSignal::new(standing.clone()), saved: Arc::new(standing.into()) }
-    }
-
-    /// On failure the page goes back to what the server has.
-    async fn save(&self, client: &Client) -> Result<(), Problem> {
-        let (mut saved, wanted) = (self.saved.lock().await, self.shown.get_untracked());
-        let send = async {
-            if wanted.stars != saved.stars {
-                client.rate(&self.film, wanted.stars).await?;
-                saved.stars = wanted.stars;
-            }
-            if wanted.wishlisted != saved.wishlisted {
-                client.mark(Mark::Wish, &self.film, wanted.wishlisted).await?;
-                saved.wishlisted = wanted.wishlisted;
-            }
-            Ok(())
-        };
-        send.await.inspect_err(|_| {
-            self.shown
-                .update(|shown| (shown.stars, shown.wishlisted) = (saved.stars, saved.wishlisted))
-        })
+        <PurchaseDialog film open=buying price ownership />
     }
 }

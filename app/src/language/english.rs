@@ -6,12 +6,12 @@ macro_rules! texts {
     ($($name:ident: $text:literal,)*) => {
         pub struct Texts {
             $(pub $name: &'static str,)*
-            /// Names from the catalogue and its schema, with their translations.
+            /// What the server says in English, with its translation: names, fields and faults.
             pub(super) terms: &'static [(&'static str, &'static str)],
             pub(super) reasons: Option<ReasonTexts>,
         }
 
-        pub static TEXTS: Texts = Texts { $($name: $text,)* terms: &[], reasons: None };
+        pub static TEXTS: Texts = Texts { $($name: $text,)* terms: TERMS, reasons: None };
 
         #[cfg(test)]
         impl Texts {
@@ -22,9 +22,22 @@ macro_rules! texts {
     };
 }
 
+/// The API's fields whose names are not what a form calls them.
+const TERMS: &[(&str, &str)] = &[
+    ("alternative_titles", "Other titles"),
+    ("cents", "The amount"),
+    ("price_cents", "The price"),
+    ("q", "The search"),
+    ("runtime_minutes", "Minutes"),
+    ("summary", "The synopsis"),
+    ("trailer_url", "The trailer link"),
+    ("watch_url", "The watch link"),
+];
+
 texts! {
     // Around every page
     skip: "Skip to content",
+    leave_unsaved: "Leave this page, and lose what you have not saved?",
     menu: "Menu",
     pin: "Keep open",
     home: "Home",
@@ -47,6 +60,7 @@ texts! {
     // Lists
     loading: "Loading",
     pages: "Pages",
+    page_of: "Page {} of {}",
     previous: "Previous",
     next: "Next",
     see_all: "See all",
@@ -98,6 +112,8 @@ texts! {
     trailer: "Trailer",
     watch: "Watch",
     in_library: "In your library",
+    owned: "Yours",
+    off_sale: "Off sale",
     your_rating: "Your rating",
     stars_of_five: "{} out of 5",
     remove_rating: "Remove rating",
@@ -141,6 +157,9 @@ texts! {
     restore: "Restore",
     restore_film: "Restore {}",
     restored: "Restored",
+    remove: "Remove",
+    remove_film: "Remove {}",
+    removed: "Removed",
     why_this: "Why this?",
     why_title: "Why {}?",
     close: "Close",
@@ -161,6 +180,9 @@ texts! {
     ratings_empty: "Films that you rate appear here, and shape your recommendations.",
     orders_empty: "Your receipts appear here.",
     you_gave: "You gave it {} ★",
+    latest: "Latest",
+    highest: "Highest",
+    lowest: "Lowest",
     date: "Date",
     film_and_receipt: "Film and receipt number",
     paid: "Paid",
@@ -173,6 +195,8 @@ texts! {
     have_account: "Have an account?",
     username: "Username",
     password: "Password",
+    show: "Show",
+    hide: "Hide",
     username_free: "That name is free.",
     username_taken: "That name is taken.",
     bad_username: "Use 2 to 32 letters, digits, dots, dashes or underscores, starting with a letter or digit.",
@@ -223,6 +247,9 @@ texts! {
     history_file: "Your file",
     import_counts: "{} rated, {} wishlisted, {} watched and hidden from recommendations",
     import_would: "New to your account: {}.",
+    import_replaces: "Ratings that replace earlier ones of yours: {}.",
+    import_leaves: "Ratings left out, as you rated the film later here: {}.",
+    import_picked: "And the rows for which you picked a film: {}.",
     imported: "Imported: {}.",
     import_undone: "The import is undone.",
     import_now: "Import",
@@ -244,12 +271,14 @@ texts! {
     not_found_text: "The link may be mistyped, or the page may have gone.",
     back_home: "Go to the home page",
     bad_link: "This link does not work",
+    bad_link_text: "Part of the address is missing or mistyped.",
     not_loaded: "This did not load",
     file_too_large: "{} is too large. It must be under {} MB.",
-    file_unreadable: "{} could not be read.",
+    file_unreadable: "{} has changed or moved since you chose it. Choose it again.",
     try_again: "Try again",
     weak_password: "Choose a password of 8 to 256 characters that is harder to guess.",
     signed_out: "You have been signed out. Sign in and try again.",
+    field_fault: "{} {}.",
     wrong_credentials: "The username or password is wrong.",
     wrong_password: "That is not your password.",
     code_needed: "Enter the code from your authenticator app.",

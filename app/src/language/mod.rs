@@ -1,6 +1,7 @@
 //! The site's words. A language that lacks one does not compile.
 
 mod chinese;
+mod chinese_terms;
 mod english;
 
 use std::fmt::Display;
@@ -73,8 +74,8 @@ impl Texts {
     /// One that has no translation is shown as it is.
     pub fn term(&self, name: &str) -> String {
         let name = name.strip_prefix("has_").unwrap_or(name);
-        if let Some((_, translated)) = self.terms.iter().find(|(term, _)| *term == name) {
-            return (*translated).to_owned();
+        if let Some(translated) = self.translation(name) {
+            return translated.to_owned();
         }
         let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -146,9 +147,24 @@ impl Texts {
             | Code::CrossSite
             | Code::MethodNotAllowed
             | Code::TooLarge
-            | Code::NotJson => &problem.detail,
+            | Code::NotJson => return self.detail(problem),
         };
         text.to_owned()
+    }
+
+    /// The server's own words, with a field called as its form calls it.
+    fn detail(&self, Problem { field, detail, .. }: &Problem) -> String {
+        let translated = |text: &str| self.translation(text).unwrap_or(text).to_owned();
+        match field.as_ref().and_then(|field| Some((field, detail.strip_prefix(field)?.trim()))) {
+            Some((field, fault)) => {
+                fill(self.field_fault, &[&self.term(field), &translated(fault)])
+            }
+            None => translated(detail),
+        }
+    }
+
+    fn translation(&self, english: &str) -> Option<&'static str> {
+        self.terms.iter().find(|(term, _)| *term == english).map(|&(_, translated)| translated)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What surrounds every page.
 
+mod clicks;
 mod navigation;
-mod scrolling;
 
 use std::time::Duration;
 
@@ -10,13 +10,14 @@ use leptos_router::hooks::use_location;
 
 use self::navigation::Navigation;
 use crate::{
+    history::History,
     intent::Intent,
     language::{Language, texts},
-    location::use_here,
+    location::{redirect, use_here},
     preferences::{Preferences, Theme, choose_language, choose_theme},
     search::SearchBox,
     session::{Visit, sign_in_link},
-    widgets::{Choice, Icon},
+    widgets::{Choice, Icon, focus_content},
 };
 
 const ESCAPE: u32 = 27;
@@ -29,18 +30,30 @@ const TMDB_NOTICE: &str = "This website uses TMDB and the TMDB APIs but is not e
 pub fn Layout(children: Children) -> impl IntoView {
     let (t, visit, path) = (texts(), Visit::get(), use_location().pathname);
     let pinned = RwSignal::new(expect_context::<Preferences>().navigation_pinned);
-    let (open, main) = (RwSignal::new(false), NodeRef::<html::Main>::new());
-    scrolling::restore_on_back();
+    let (open, history) = (RwSignal::new(false), History::get());
+    history.connect();
+    let follow_link = move |event: ev::MouseEvent| {
+        if let Some(to) = clicks::link_followed(&event) {
+            event.prevent_default();
+            open.set(false);
+            history.go(&to);
+        }
+    };
+    let skip = |event: ev::MouseEvent| {
+        event.prevent_default();
+        focus_content();
+    };
+    // A one-time password is spent by signing in, so its holder could not come back without their own.
+    let choose_password = move || {
+        let is_astray = *path.read() != "/account" && !is_signing_in(&path.read());
+        (is_astray && visit.must_choose_password()).then(|| redirect("/account".to_owned()))
+    };
     // A new page starts with the menu shut, and with keyboards and screen readers at its top.
     Effect::watch(
         move || path.get(),
         move |_, _, _| {
             open.set(false);
-            if let Some(main) = main.get_untracked() {
-                let options = web_sys::FocusOptions::new();
-                options.set_prevent_scroll(true);
-                _ = main.focus_with_options(&options);
-            }
+            focus_content();
         },
         false,
     );
@@ -51,7 +64,8 @@ pub fn Layout(children: Children) -> impl IntoView {
             Intent::forget();
         }
     });
-    Effect::new(move || _ = window_event_listener(ev::focus, move |_| visit.refresh()));
+    window_event_listener(ev::focus, move |_| visit.refresh());
+    window_event_listener(ev::online, move |_| visit.retry.notify());
     // Autofill sends a keydown that has no `key`, and reading that would throw.
     let close_on_escape = move |event: ev::KeyboardEvent| {
         if event.key_code() == ESCAPE {
@@ -66,8 +80,10 @@ pub fn Layout(children: Children) -> impl IntoView {
             class:open=open
             class:interactive=visit.interactive
             on:keydown=close_on_escape
+            on:click:capture=clicks::drop_second_tap
+            on:click=follow_link
         >
-            <a class="skip button" href="#content">{t.skip}</a>
+            <a class="skip button" href="#content" on:click=skip>{t.skip}</a>
             <header class="top-bar">
                 <button
                     class="icon-button menu-button"
@@ -85,10 +101,11 @@ pub fn Layout(children: Children) -> impl IntoView {
             <Navigation pinned />
             <div class="scrim" on:click=move |_| open.set(false)></div>
             <div class="column">
-                <main id="content" tabindex="-1" node_ref=main>{children()}</main>
+                <main id="content" tabindex="-1">{children()}</main>
                 <Footer />
             </div>
             <Notice />
+            {choose_password}
         </div>
     }
 }
@@ -150,5 +167,11 @@ fn Notice() -> impl IntoView {
             on_cleanup(move || timer.clear());
         }
     });
-    view! { <div class="notice" role="status">{move || notice.get().map(|text| view! { <p>{text}</p> })}</div> }
+    // As a popover it stands above any dialog's backdrop.
+    let shown = |text: String| {
+        let line = NodeRef::<html::P>::new();
+        Effect::new(move || _ = line.get().map(|line| line.show_popover()));
+        view! { <p popover="manual" node_ref=line>{text}</p> }
+    };
+    view! { <div class="notice" role="status">{move || notice.get().map(shown)}</div> }
 }

@@ -1,40 +1,17 @@
 //! A recommended film, with its reason and its controls.
 
-use leptos::{prelude::*, task::spawn_local};
-use reelgraph_api::{FilmId, List, Mark, Recommendation};
+use leptos::prelude::*;
+use reelgraph_api::{List, Mark, Recommendation};
 
 use crate::{
     language::{fill, texts},
     session::Visit,
-    widgets::{Icon, film_card_with},
+    widgets::{Icon, Setting, film_card_with},
 };
 
-/// A mark that the page shows at once, and takes back if the server refuses it.
-pub fn use_mark(mark: Mark, film: FilmId, marked: bool) -> (Signal<bool>, Callback<()>) {
-    let (t, visit, marked, busy) =
-        (texts(), Visit::get(), RwSignal::new(marked), StoredValue::new(false));
-    let toggle = move |()| {
-        // One call at a time, so that two cannot arrive out of order.
-        if std::mem::replace(&mut *busy.write_value(), true) {
-            return;
-        }
-        let (film, wanted) = (film.clone(), !marked.get_untracked());
-        marked.set(wanted);
-        spawn_local(async move {
-            if let Err(problem) = visit.client().mark(mark, &film, wanted).await {
-                marked.try_set(!wanted);
-                visit.complain(t, &problem);
-            }
-            busy.try_set_value(false);
-        });
-    };
-    (marked.into(), Callback::new(toggle))
-}
-
 pub fn recommendation_card(list: List, pick: Recommendation) -> AnyView {
-    let (t, visit, id, title) =
-        (texts(), Visit::get(), pick.film.id.clone(), pick.film.title.clone());
-    let (dismissed, toggle) = use_mark(Mark::Dismissed, id.clone(), false);
+    let (t, visit, asked, title) = (texts(), Visit::get(), pick.clone(), pick.film.title.clone());
+    let dismissed = Setting::mark(Mark::Dismissed, pick.film.id.clone(), false);
     let why_label = format!("{} {title}", t.why_this);
     let label =
         move || fill(if dismissed.get() { t.undo_for } else { t.not_interested_in }, &[&title]);
@@ -42,13 +19,13 @@ pub fn recommendation_card(list: List, pick: Recommendation) -> AnyView {
     let content =
         move || if dismissed.get() { t.undo.into_any() } else { Icon::Close.view().into_any() };
     let controls = view! {
-        <div class="controls" class:dismissed=dismissed>
+        <div class="controls" class:dismissed=move || dismissed.get()>
             <button
                 class="link"
                 aria-label=why_label
-                hidden=dismissed
+                hidden=move || dismissed.get()
                 disabled=move || visit.is_waiting()
-                on:click=move |_| visit.explaining.set(Some((list, id.clone())))
+                on:click=move |_| visit.explaining.set(Some((list, asked.clone())))
             >
                 {t.why_this}
             </button>
@@ -58,7 +35,7 @@ pub fn recommendation_card(list: List, pick: Recommendation) -> AnyView {
                 aria-label=label
                 title=move || (!dismissed.get()).then_some(t.not_interested)
                 disabled=move || visit.is_waiting()
-                on:click=move |_| toggle.run(())
+                on:click=move |_| dismissed.toggle()
             >
                 {content}
             </button>

@@ -3,13 +3,12 @@
 use leptos::prelude::*;
 use reelgraph_api::{Film, Mark, Page};
 
-use super::card::use_mark;
 use crate::{
-    language::{fill, texts},
+    language::texts,
     loading::{fetch, loaded, use_page},
     location::{link, use_parameter},
-    session::Visit,
-    widgets::{Empty, Heading, film_card_with, film_grid},
+    shelves::marked_card,
+    widgets::{Empty, Heading, film_grid},
 };
 
 #[component]
@@ -24,7 +23,7 @@ pub fn HiddenPage() -> impl IntoView {
     let show = move |page: Page<Film>| {
         match page.total {
         0 => view! { <Empty title=t.nothing_yet text=if ignored.get() { t.ignored_empty } else { t.dismissed_empty } /> }.into_any(),
-        _ => film_grid(page, |film| card(mark(ignored.get()), film)),
+        _ => film_grid(page, |film| marked_card(mark(ignored.get()), film)),
     }
     };
     let tab = move |(kind, label): (&str, &'static str)| {
@@ -36,23 +35,4 @@ pub fn HiddenPage() -> impl IntoView {
         <div class="people chips">{tab(("", t.not_interested))}{tab(("ignored", t.ignored_films))}</div>
         {loaded(films, show)}
     }
-}
-
-fn card(mark: Mark, film: Film) -> AnyView {
-    let (t, visit, title) = (texts(), Visit::get(), film.title.clone());
-    let (marked, toggle) = use_mark(mark, film.id.clone(), true);
-    let controls = view! {
-        <div class="controls">
-            <span role="status">{move || (!marked.get()).then_some(t.restored)}</span>
-            <button
-                class="link"
-                aria-label=move || fill(if marked.get() { t.restore_film } else { t.undo_for }, &[&title])
-                disabled=move || visit.is_waiting()
-                on:click=move |_| toggle.run(())
-            >
-                {move || if marked.get() { t.restore } else { t.undo }}
-            </button>
-        </div>
-    };
-    film_card_with(film, None, controls.into_any())
 }

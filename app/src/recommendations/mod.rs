@@ -5,23 +5,20 @@ mod hidden;
 mod starters;
 mod why;
 
-use leptos::{prelude::*, task::spawn_local};
-use leptos_router::hooks::use_navigate;
+use leptos::prelude::*;
 use reelgraph_api::{List, ListQuery, Page, Recommendation, Source, Tuning};
 
 pub use self::{
-    card::{recommendation_card, use_mark},
-    hidden::HiddenPage,
-    starters::StartersPage,
-    why::WhyDialog,
+    card::recommendation_card, hidden::HiddenPage, starters::StartersPage, why::WhyDialog,
 };
 use crate::{
+    history::History,
     language::texts,
     loading::{fetch, loaded, use_page},
     location::{link, use_parameter},
     session::Visit,
     shelves::grid_or_empty,
-    widgets::Heading,
+    widgets::{Heading, Setting},
 };
 
 pub fn list_link(list: List) -> String {
@@ -58,10 +55,10 @@ pub fn ForYouPage() -> impl IntoView {
             client.recommendations(ListQuery { list: Some(list) }, &page).await
         },
     );
-    let navigate = use_navigate();
+    let history = History::get();
     // A later page belongs to the list as it was, so a change leads back to the first.
     let reload = Callback::new(move |()| match untrack(page).cursor {
-        Some(_) => navigate(&list_link(list.get_untracked()), Default::default()),
+        Some(_) => history.go(&list_link(list.get_untracked())),
         None => picks.refetch(),
     });
     let show = move |page: Page<Recommendation>| {
@@ -94,15 +91,10 @@ pub fn ForYouPage() -> impl IntoView {
 fn Discovery(reload: Callback<()>) -> impl IntoView {
     let (t, visit) = (texts(), Visit::get());
     let tuning = fetch(|| (), |client, ()| async move { client.tuning().await });
-    let tune = move |typed: String| {
-        spawn_local(async move {
-            match visit.client().tune(Tuning { discovery: typed.parse().unwrap_or(0) }).await {
-                Ok(()) => _ = reload.try_run(()),
-                Err(problem) => visit.complain(t, &problem),
-            }
-        });
-    };
     let slider = move |tuning: Tuning| {
+        let discovery = Setting::new(tuning.discovery, move |client, discovery| async move {
+            client.tune(Tuning { discovery }).await.map(|()| _ = reload.try_run(()))
+        });
         view! {
             <span aria-hidden="true">{t.familiar}</span>
             <input
@@ -110,9 +102,10 @@ fn Discovery(reload: Callback<()>) -> impl IntoView {
                 min="-2"
                 max="2"
                 value=tuning.discovery
+                prop:value=move || discovery.get()
                 aria-label=t.familiar_to_obscure
                 disabled=move || visit.is_waiting()
-                on:change:target=move |event| tune(event.target().value())
+                on:change:target=move |event| discovery.set(event.target().value().parse().unwrap_or(0))
             />
             <span aria-hidden="true">{t.obscure}</span>
         }

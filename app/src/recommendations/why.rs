@@ -1,47 +1,51 @@
 //! "Why this?": a small picture of the ripples from a shopper's films to a recommended one.
 
-use leptos::{html, prelude::*, task::spawn_local};
-use reelgraph_api::{ListQuery, Mark, Source, Thread, Why};
+use std::collections::HashMap;
 
-use super::card::use_mark;
+use leptos::{prelude::*, task::spawn_local};
+use reelgraph_api::{Code, ListQuery, Mark, Recommendation, Source, Thread, Why};
+
 use crate::{
     language::{fill, texts},
-    location::{film_link, node_link},
+    location::{film_link, node_link, use_here},
     session::Visit,
-    widgets::Poster,
+    widgets::{Dialog, Poster, Setting},
 };
 
 /// `reload` is called on closing, if the shopper has set a film aside meanwhile.
 #[component]
 pub fn WhyDialog(reload: Callback<()>) -> impl IntoView {
-    let (t, visit, dialog) = (texts(), Visit::get(), NodeRef::<html::Dialog>::new());
+    let (t, visit, open, here) = (texts(), Visit::get(), RwSignal::new(false), use_here());
     let (shown, changed) = (RwSignal::new(None::<Why>), RwSignal::new(false));
-    let explain = move |asked: &Option<_>, _: Option<&_>, _| {
-        let Some((list, film)) = asked.clone() else { return };
+    let explain = move |asked: &Option<(_, Recommendation)>, _: Option<&_>, _| {
+        let Some((list, pick)) = asked.clone() else { return };
+        let asked_at = here.get_untracked();
         spawn_local(async move {
-            match visit.client().why(ListQuery { list: Some(list) }, &film).await {
-                Ok(why) => {
-                    shown.try_set(Some(why));
-                    _ = dialog.try_get_untracked().flatten().map(|dialog| dialog.show_modal());
+            let why = match visit.client().why(ListQuery { list: Some(list) }, &pick.film.id).await
+            {
+                Ok(why) => why,
+                // It has left the list since the page was drawn, but the card's reason held then.
+                Err(problem) if problem.code == Code::NotFound => {
+                    Why { film: pick.film, reason: pick.reason, threads: Vec::new() }
                 }
-                Err(problem) if problem.status == 404 => _ = reload.try_run(()),
-                Err(problem) => visit.complain(t, &problem),
+                Err(problem) => return visit.complain(&problem),
+            };
+            if here.try_get_untracked() == Some(asked_at) {
+                changed.set(false);
+                shown.set(Some(why));
+                open.set(true);
             }
         });
     };
     Effect::watch(move || visit.explaining.get(), explain, false);
-    let closed = move |_| {
-        if std::mem::take(&mut *changed.write()) {
-            reload.run(());
-        }
-    };
+    let dismissed = Callback::new(move |()| _ = changed.get_untracked().then(|| reload.run(())));
     view! {
-        <dialog class="why" aria-label=t.why_this node_ref=dialog on:close=closed>
+        <Dialog class="why" label=t.why_this open dismissed>
             {move || shown.get().map(|why| untrack(|| explanation(why, changed)))}
             <form method="dialog" class="buttons">
                 <button class="button">{t.close}</button>
             </form>
-        </dialog>
+        </Dialog>
     }
 }
 
@@ -56,11 +60,21 @@ fn explanation(why: Why, changed: RwSignal<bool>) -> AnyView {
         Source::Catalogue => t.why_catalogue,
         Source::Popular => t.why_popular,
     };
+    // One film may start several threads.
+    let mut marks = HashMap::new();
+    let row = |thread: Thread| {
+        let id = &thread.liked.id;
+        let mark = marks
+            .entry(id.clone())
+            .or_insert_with(|| Setting::mark(Mark::Ignored, id.clone(), false));
+        row(thread, *mark, changed)
+    };
+    let rows = why.threads.iter().cloned().map(row).collect_view();
     let picture = (!why.threads.is_empty()).then(|| {
         view! {
             <div class="ripples">
                 {lines(&why.threads)}
-                <ul>{why.threads.iter().cloned().map(|thread| row(thread, changed)).collect_view()}</ul>
+                <ul>{rows}</ul>
                 <Poster url=why.film.poster_url.clone() />
             </div>
         }
@@ -97,9 +111,8 @@ fn lines(threads: &[Thread]) -> impl IntoView + use<> {
     }
 }
 
-fn row(thread: Thread, changed: RwSignal<bool>) -> AnyView {
+fn row(thread: Thread, ignored: Setting<bool>, changed: RwSignal<bool>) -> AnyView {
     let (t, title) = (texts(), thread.liked.title.clone());
-    let (ignored, toggle) = use_mark(Mark::Ignored, thread.liked.id.clone(), false);
     let link = thread.connection.map(|link| {
         let onward =
             thread.onward.map(|film| view! { <small>{format!("→ {}", film.title)}</small> });
@@ -113,10 +126,10 @@ fn row(thread: Thread, changed: RwSignal<bool>) -> AnyView {
     });
     let set_aside = move |_| {
         changed.set(true);
-        toggle.run(());
+        ignored.toggle();
     };
     view! {
-        <li class:ignored=ignored>
+        <li class:ignored=move || ignored.get()>
             <div class="node">
                 <a href=film_link(&thread.liked.id)>{thread.liked.title}</a>
                 <small>

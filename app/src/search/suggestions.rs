@@ -1,10 +1,10 @@
 //! The search box, which suggests as you type.
 
 use leptos::{ev::SubmitEvent, html, prelude::*};
-use leptos_router::hooks::use_navigate;
 use reelgraph_api::{PageQuery, SearchQuery, SearchResults};
 
 use crate::{
+    history::History,
     language::{Texts, texts},
     location::{film_link, link, node_link, use_parameter},
     session::Visit,
@@ -44,7 +44,7 @@ fn suggestions_from(results: SearchResults, query: &str, t: &Texts) -> Vec<Sugge
 /// Before the wasm has loaded it is a plain form.
 #[component]
 pub fn SearchBox() -> impl IntoView {
-    let (t, visit, navigate) = (texts(), Visit::get(), use_navigate());
+    let (t, visit, history) = (texts(), Visit::get(), History::get());
     let (input, searched) = (NodeRef::<html::Input>::new(), use_parameter("q"));
     let suggestions = Suggestions::<Suggestion>::new("suggestions".to_owned());
     let typed = move || input.get_untracked().map(|input| input.value()).unwrap_or_default();
@@ -64,7 +64,7 @@ pub fn SearchBox() -> impl IntoView {
     };
     let go = Callback::new(move |href: String| {
         suggestions.close();
-        navigate(&href, Default::default());
+        history.go(&href);
     });
     Effect::watch(
         move || searched.get(),

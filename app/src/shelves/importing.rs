@@ -2,18 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use reelgraph_api::{
     Candidate, Entry, HISTORY_MEGABYTES, HistoryQuery, HistoryReport, HistoryRow, Page, PastImport,
-    Problem,
 };
-use web_sys::File;
 
 use crate::{
     language::{Texts, fill, texts},
     loading::{Fetched, fetch, loaded},
     session::Visit,
-    widgets::{Choice, Heading, date, read_file, take_files},
+    widgets::{Choice, ChosenFile, Heading, Task, date},
 };
 
 /// Of each list but the ambiguous rows, all of which need an answer.
@@ -22,68 +20,48 @@ const ROWS_SHOWN: usize = 200;
 #[derive(Clone, Copy)]
 struct Upload {
     t: &'static Texts,
-    visit: Visit,
-    file: StoredValue<(String, Vec<u8>)>,
+    task: Task,
+    file: StoredValue<Option<ChosenFile>>,
     /// The film chosen for each ambiguous row.
     picks: RwSignal<BTreeMap<usize, String>>,
     preview: RwSignal<Option<HistoryReport>>,
-    outcome: RwSignal<Result<String, String>>,
-    busy: RwSignal<bool>,
     past: Fetched<Page<PastImport>>,
 }
 
 impl Upload {
-    /// `call` gives a message to show, which may be empty.
-    fn run(self, call: impl Future<Output = Result<String, Problem>> + 'static) {
-        if self.busy.get_untracked() {
-            return;
-        }
-        self.busy.set(true);
-        self.outcome.set(Ok(String::new()));
-        spawn_local(async move {
-            let outcome = call.await.inspect_err(|problem| self.visit.take_note(problem));
-            self.outcome.try_set(outcome.map_err(|problem| self.t.problem(&problem)));
-            self.busy.try_set(false);
-        });
-    }
-
-    fn look_at(self, file: File) {
-        self.run(async move {
-            self.preview.try_set(None);
-            self.picks.try_set(BTreeMap::new());
-            let bytes = read_file(self.t, &file, HISTORY_MEGABYTES as u32).await?;
-            self.file.try_set_value((file.name(), bytes.clone()));
+    fn look_at(self, file: ChosenFile) {
+        self.task.run(|client| async move {
+            self.preview.set(None);
+            self.picks.set(BTreeMap::new());
+            let bytes = file.read(self.t, HISTORY_MEGABYTES).await?;
             let how = HistoryQuery { preview: true, name: Some(file.name()), picks: None };
-            self.preview.try_set(Some(self.visit.client().import_history(&how, bytes).await?));
+            self.file.set_value(Some(file));
+            self.preview.set(Some(client.import_history(&how, bytes).await?));
             Ok(String::new())
         });
     }
 
     fn confirm(self) {
-        let (name, bytes) = self.file.get_value();
+        let Some(file) = self.file.get_value() else { return };
         let picks: Vec<_> =
             self.picks.get_untracked().iter().map(|(row, film)| format!("{row}:{film}")).collect();
-        let how = HistoryQuery { preview: false, name: Some(name), picks: Some(picks.join(",")) };
-        self.run(async move {
-            let report = self.visit.client().import_history(&how, bytes).await?;
-            self.preview.try_set(None);
-            self.reload_past();
+        let how =
+            HistoryQuery { preview: false, name: Some(file.name()), picks: Some(picks.join(",")) };
+        self.task.run(|client| async move {
+            let bytes = file.read(self.t, HISTORY_MEGABYTES).await?;
+            let report = client.import_history(&how, bytes).await?;
+            self.preview.set(None);
+            self.past.refetch();
             Ok(fill(self.t.imported, &[&counts(self.t, &report.import)]))
         });
     }
 
     fn undo(self, id: String) {
-        self.run(async move {
-            self.visit.client().undo_import(&id).await?;
-            self.reload_past();
+        self.task.run(|client| async move {
+            client.undo_import(&id).await?;
+            self.past.refetch();
             Ok(self.t.import_undone.to_owned())
         });
-    }
-
-    fn reload_past(self) {
-        if !self.busy.is_disposed() {
-            self.past.refetch();
-        }
     }
 }
 
@@ -96,21 +74,19 @@ pub fn ImportPage() -> impl IntoView {
     let (t, visit) = (texts(), Visit::get());
     let upload = Upload {
         t,
-        visit,
+        task: Task::new(),
         file: StoredValue::default(),
         picks: RwSignal::default(),
         preview: RwSignal::new(None),
-        outcome: RwSignal::new(Ok(String::new())),
-        busy: RwSignal::new(false),
         past: fetch(|| (), |client, ()| async move { client.past_imports().await }),
     };
     let done = move || {
-        let message = upload.outcome.get().ok().filter(|message| !message.is_empty())?;
+        let message = upload.task.success()?;
         Some(view! { {message}" "<a href="/for-you">{t.see_my_list}</a> })
     };
     view! {
         <Heading text=t.import_history lead=t.import_lead />
-        <div class="panels importing" aria-busy=move || upload.busy.get().to_string()>
+        <div class="panels importing" aria-busy=move || upload.task.is_busy().to_string()>
             <section class="panel">
                 <p>{t.from_letterboxd}</p>
                 <p>{t.from_imdb}</p>
@@ -120,11 +96,11 @@ pub fn ImportPage() -> impl IntoView {
                         id="history"
                         type="file"
                         accept=".zip,.csv,.tsv,.txt"
-                        disabled=move || visit.is_waiting() || upload.busy.get()
-                        on:change:target=move |event| _ = take_files(&event.target()).pop().map(|file| upload.look_at(file))
+                        disabled=move || visit.is_waiting() || upload.task.is_busy()
+                        on:change:target=move |event| _ = ChosenFile::take(&event.target()).map(|file| upload.look_at(file))
                     />
                 </div>
-                <p class="error" role="alert">{move || upload.outcome.get().err()}</p>
+                {upload.task.error()}
                 <p class="success" role="status">{done}</p>
             </section>
             {move || upload.preview.get().map(|report| preview(upload, report))}
@@ -137,12 +113,17 @@ fn preview(upload: Upload, report: HistoryReport) -> AnyView {
     let (t, import) = (upload.t, &report.import);
     let changes_nothing = import.rated + import.wishlisted + import.hidden == 0;
     let (name, summary) = (import.name.clone(), fill(t.import_would, &[&counts(t, import)]));
+    let counted =
+        |text, count: usize| (count > 0).then(|| view! { <p>{fill(text, &[&count])}</p> });
     let plain = |row: &HistoryRow| line(named(&row.title, row.year), entry(t, row.entry));
     let invalid = report.invalid.iter().map(|row| line(row.place.clone(), row.cause.clone()));
     view! {
         <section class="panel">
             <h2>{name}</h2>
             <p>{summary}</p>
+            {counted(t.import_replaces, report.ratings_replaced)}
+            {counted(t.import_leaves, report.ratings_outdated)}
+            {move || counted(t.import_picked, upload.picks.read().len())}
             {report.notes.iter().map(|note| view! { <p class="hint">{note.clone()}</p> }).collect_view()}
             {group(t.rows_ambiguous, true, report.ambiguous.len(), report.ambiguous.iter().map(|row| choice(upload, row)))}
             {group(t.rows_matched, false, report.matched.len(), report.matched.iter().take(ROWS_SHOWN).map(plain))}
@@ -221,9 +202,7 @@ fn past_imports(upload: Upload, past: Page<PastImport>) -> AnyView {
         view! {
             <li>
                 <span>{import.name}" "{date(import.at)}<small>{summary}</small></span>
-                <button class="button" disabled=move || upload.visit.is_waiting() on:click=move |_| upload.undo(id.clone())>
-                    {t.undo}
-                </button>
+                {upload.task.button("button", t.undo, move || upload.undo(id.clone()))}
             </li>
         }
     };

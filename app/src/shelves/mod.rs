@@ -4,13 +4,16 @@ mod importing;
 mod orders;
 
 use leptos::prelude::*;
-use reelgraph_api::{Mark, Page, RatedFilm};
+use reelgraph_api::{Film, Mark, Page, RatedFilm, RatingsQuery};
 
 pub use self::{importing::ImportPage, orders::OrdersPage};
 use crate::{
+    browse::url_choice,
     language::{fill, texts},
     loading::{fetch, loaded, use_page},
-    widgets::{Empty, Heading, film_card, film_grid},
+    location::use_query,
+    session::Visit,
+    widgets::{Empty, Heading, Setting, date, film_card, film_card_with, film_grid},
 };
 
 pub fn grid_or_empty<T>(
@@ -18,7 +21,11 @@ pub fn grid_or_empty<T>(
     empty_text: &'static str,
     card: impl Fn(T) -> AnyView,
 ) -> AnyView {
-    if page.total == 0 { nothing_yet(empty_text) } else { film_grid(page, card) }
+    if page.total == 0 && page.items.is_empty() {
+        nothing_yet(empty_text)
+    } else {
+        film_grid(page, card)
+    }
 }
 
 fn nothing_yet(text: &'static str) -> AnyView {
@@ -31,6 +38,30 @@ fn nothing_yet(text: &'static str) -> AnyView {
     .into_any()
 }
 
+/// A card in the list of films with `mark`, from which it can be taken and to which it can be put back.
+pub fn marked_card(mark: Mark, film: Film) -> AnyView {
+    let (t, visit, title) = (texts(), Visit::get(), film.title.clone());
+    let marked = Setting::mark(mark, film.id.clone(), true);
+    let [take, take_film, taken] = match mark {
+        Mark::Wish => [t.remove, t.remove_film, t.removed],
+        Mark::Dismissed | Mark::Ignored => [t.restore, t.restore_film, t.restored],
+    };
+    let controls = view! {
+        <div class="controls">
+            <span role="status">{move || (!marked.get()).then_some(taken)}</span>
+            <button
+                class="link"
+                aria-label=move || fill(if marked.get() { take_film } else { t.undo_for }, &[&title])
+                disabled=move || visit.is_waiting()
+                on:click=move |_| marked.toggle()
+            >
+                {move || if marked.get() { take } else { t.undo }}
+            </button>
+        </div>
+    };
+    film_card_with(film, None, controls.into_any())
+}
+
 #[component]
 pub fn WishlistPage() -> impl IntoView {
     let t = texts();
@@ -39,7 +70,7 @@ pub fn WishlistPage() -> impl IntoView {
     (
         view! { <Heading text=t.wishlist /> },
         loaded(films, move |page| {
-            grid_or_empty(page, t.wishlist_empty, |film| film_card(film, None))
+            grid_or_empty(page, t.wishlist_empty, |film| marked_card(Mark::Wish, film))
         }),
     )
 }
@@ -53,20 +84,31 @@ pub fn LibraryPage() -> impl IntoView {
     });
     view! {
         <Heading text=t.library />
-        <div class="owned">{films}</div>
+        {films}
     }
 }
 
 #[component]
 pub fn RatingsPage() -> impl IntoView {
     let t = texts();
-    let ratings = fetch(use_page(), |client, page| async move { client.ratings(&page).await });
-    let card =
-        move |rated: RatedFilm| film_card(rated.film, Some(fill(t.you_gave, &[&rated.stars])));
+    let (order, page) = (use_query::<RatingsQuery>(), use_page());
+    let ratings = fetch(
+        move || (order.get(), page()),
+        |client, (order, page)| async move { client.ratings(order?, &page).await },
+    );
+    let card = move |rated: RatedFilm| {
+        let day = view! { <p class="facts">{date(rated.rated_at)}</p> };
+        film_card_with(rated.film, Some(fill(t.you_gave, &[&rated.stars])), day.into_any())
+    };
+    let sorts = [("highest", t.highest), ("lowest", t.lowest), ("title", t.title)];
+    let sorts = sorts.map(|(value, label)| (value.to_owned(), label.to_owned())).into();
     (
         view! {
             <Heading text=t.ratings />
-            <p class="page-action"><a class="button" href="/import">{t.import_instead}</a></p>
+            <div class="list-tools">
+                <a class="button" href="/import">{t.import_instead}</a>
+                {url_choice("sort", t.sort_by, t.latest, sorts)}
+            </div>
         },
         loaded(ratings, move |page| grid_or_empty(page, t.ratings_empty, card)),
     )

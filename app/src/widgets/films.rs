@@ -24,6 +24,13 @@ pub fn film_card(film: Film, note: Option<String>) -> AnyView {
 }
 
 pub fn film_card_with(film: Film, note: Option<String>, controls: AnyView) -> AnyView {
+    let (t, visit, id, price) = (texts(), Visit::get(), film.id.clone(), film.price_cents);
+    let withdrawn = film.withdrawn;
+    let price = move || match visit.owned.read().contains(&id) {
+        true => t.owned.to_owned(),
+        false if withdrawn => t.off_sale.to_owned(),
+        false => price.to_string(),
+    };
     let rating = film
         .rating_average
         .map(|average| view! { <span class="average">{format!("★ {average:.1}")}</span> });
@@ -35,7 +42,7 @@ pub fn film_card_with(film: Film, note: Option<String>, controls: AnyView) -> An
             </a>
             <p class="facts">
                 {film.year.map(|year| view! { <span>{year}</span> })} {rating}
-                <span class="price">{film.price_cents.to_string()}</span>
+                <span class="price">{price}</span>
             </p>
             {note.map(|note| view! { <p class="note">{note}</p> })}
             {controls}
@@ -71,6 +78,7 @@ pub fn Shelf(
             <button
                 class="icon-button"
                 tabindex="-1"
+                data-repeats=""
                 aria-label=label
                 disabled=move || visit.is_waiting()
                 on:click=scroll
@@ -94,7 +102,7 @@ pub fn Shelf(
                 {arrow(Icon::Left, t.previous, -1.0)}
                 {arrow(Icon::Right, t.next, 1.0)}
             </header>
-            <ul node_ref=list>{cards}</ul>
+            <ul class="film-row" node_ref=list>{cards}</ul>
         </section>
     }
 }

@@ -1,9 +1,10 @@
 //! Forms that call the API and show its answer.
 
-use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
+use leptos::{ev::SubmitEvent, prelude::*};
 use reelgraph_api::Problem;
 use web_sys::{FormData, HtmlFormElement};
 
+use super::Task;
 use crate::{language::texts, session::Visit};
 
 /// A form's fields as they were when it was sent. Reading them only then keeps what was typed, or
@@ -24,30 +25,18 @@ pub fn Form<Call: Future<Output = Result<Option<String>, Problem>> + 'static>(
     #[prop(optional)] dangerous: bool,
     children: Children,
 ) -> impl IntoView {
-    let (t, visit) = (texts(), Visit::get());
-    let (busy, outcome) = (RwSignal::new(false), RwSignal::new(Ok::<Option<String>, String>(None)));
+    let (visit, task) = (Visit::get(), Task::new());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let form: HtmlFormElement = event_target(&event);
-        let (false, Ok(fields)) = (busy.get(), FormData::new_with_form(&form)) else { return };
-        busy.set(true);
-        outcome.set(Ok(None));
+        let Ok(fields) = FormData::new_with_form(&form) else { return };
         let call = send(Submitted(fields));
-        spawn_local(async move {
-            let answer = call.await.inspect_err(|problem| visit.take_note(problem));
-            if matches!(answer, Ok(Some(_))) {
-                form.reset();
-            }
-            // The form is gone by now if sending it led to another page.
-            outcome.try_set(answer.map_err(|problem| t.problem(&problem)));
-            busy.try_set(false);
-        });
+        task.run(|_| async move { Ok(call.await?.inspect(|_| form.reset()).unwrap_or_default()) });
     };
     view! {
-        <form class="form" method="post" aria-busy=move || busy.get().to_string() on:submit=submit>
+        <form class="form" method="post" aria-busy=move || task.is_busy().to_string() on:submit=submit>
             {children()}
-            <p class="error" role="alert">{move || outcome.get().err()}</p>
-            <p class="success" role="status">{move || outcome.get().ok().flatten()}</p>
+            {task.status()}
             <button
                 class=if dangerous { "button danger" } else { "button primary" }
                 disabled=move || visit.is_waiting()
@@ -69,14 +58,22 @@ pub fn Field(
     #[prop(optional)] typed: Option<RwSignal<String>>,
     #[prop(optional, into)] hint: Signal<Option<(bool, &'static str)>>,
 ) -> impl IntoView {
-    let hint_id = format!("{name}-hint");
+    let (t, visit, hint_id, revealed) =
+        (texts(), Visit::get(), format!("{name}-hint"), RwSignal::new(false));
+    let reveal = (purpose == "new-password").then(|| {
+        view! {
+            <button type="button" class="link reveal" aria-controls=name disabled=move || visit.is_waiting() on:click=move |_| revealed.update(|shown| *shown = !*shown)>
+                {move || if revealed.get() { t.hide } else { t.show }}
+            </button>
+        }
+    });
     view! {
         <div class="field">
             <label for=name>{label}</label>
             <input
                 id=name
                 name=name
-                type=if purpose.ends_with("password") { "password" } else { "text" }
+                type=move || if purpose.ends_with("password") && !revealed.get() { "password" } else { "text" }
                 autocomplete=purpose
                 autocapitalize="none"
                 spellcheck="false"
@@ -84,6 +81,7 @@ pub fn Field(
                 aria-describedby=hint_id.clone()
                 on:input:target=move |event| _ = typed.map(|typed| typed.set(event.target().value()))
             />
+            {reveal}
             <p
                 id=hint_id
                 aria-live="polite"

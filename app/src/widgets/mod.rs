@@ -1,25 +1,40 @@
 //! Small parts that many pages use.
 
+mod dates;
+mod dialog;
 mod files;
 mod films;
+mod focus;
 mod form;
 mod icon;
+mod setting;
 mod suggestions;
 mod table;
+mod task;
 
 use leptos::prelude::*;
 use leptos_meta::Title;
 use reelgraph_api::Page;
 
 pub use self::{
-    files::{read_file, take_files},
+    dates::{date, date_and_time},
+    dialog::Dialog,
+    files::ChosenFile,
     films::{Poster, Shelf, film_card, film_card_with, film_grid},
+    focus::{focus_content, keep_focus},
     form::{Field, Form, Submitted},
     icon::Icon,
+    setting::Setting,
     suggestions::Suggestions,
-    table::{date, table},
+    table::table,
+    task::Task,
 };
-use crate::{language::texts, location::use_link_with, session::Visit};
+use crate::{
+    language::{fill, texts},
+    loading::PAGE_LENGTH,
+    location::use_link_with,
+    session::Visit,
+};
 
 #[component]
 pub fn PageTitle(#[prop(into)] text: String) -> impl IntoView {
@@ -64,7 +79,10 @@ pub fn pager<T>(page: &Page<T>) -> AnyView {
     let step = |cursor: &Option<String>, label: &'static str, rel: &'static str| {
         cursor.as_ref().map(|cursor| view! { <a class="button" rel=rel href=link_with("cursor", cursor)>{label}</a> })
     };
-    let links = (step(&page.previous, t.previous, "prev"), step(&page.next, t.next, "next"));
+    let earlier = page.before.div_ceil(PAGE_LENGTH);
+    let pages = earlier + page.total.saturating_sub(page.before).div_ceil(PAGE_LENGTH).max(1);
+    let place = view! { <span>{fill(t.page_of, &[&(earlier + 1), &pages])}</span> };
+    let links = (step(&page.previous, t.previous, "prev"), place, step(&page.next, t.next, "next"));
     let needed = page.previous.is_some() || page.next.is_some();
     needed.then(|| view! { <nav class="pager" aria-label=t.pages>{links}</nav> }).into_any()
 }

@@ -53,10 +53,6 @@ impl<T: Clone + Send + Sync + 'static> Suggestions<T> {
         self.all.read_untracked().get(self.active.get_untracked()?).cloned()
     }
 
-    pub fn first(self) -> Option<T> {
-        self.all.read_untracked().first().cloned()
-    }
-
     /// `reopen` is called for the down arrow when the list is shut.
     pub fn steer(self, event: &KeyboardEvent, reopen: impl Fn()) {
         let last = self.all.read_untracked().len().checked_sub(1);

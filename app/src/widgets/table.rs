@@ -1,7 +1,7 @@
 //! Tables of dated amounts.
 
 use leptos::prelude::*;
-use reelgraph_api::{Page, Timestamp};
+use reelgraph_api::Page;
 
 use super::pager;
 
@@ -24,12 +24,4 @@ pub fn table<T>(
         {pager}
     }
     .into_any()
-}
-
-/// In UTC, so that the server and the browser write the same.
-pub fn date(at: Timestamp) -> AnyView {
-    let day = time::UtcDateTime::from_unix_timestamp(at)
-        .map(|moment| moment.date().to_string())
-        .unwrap_or_default();
-    view! { <time>{day}</time> }.into_any()
 }

@@ -1,10 +1,10 @@
-//! Gives a `POST` that repeats an `Idempotency-Key` the first one's reply.
+//! Gives a change that repeats an `Idempotency-Key` the first one's reply.
 
 use axum::{
     body::{Body, HttpBody, to_bytes},
     extract::{FromRequestParts, Request, State},
     http::{
-        HeaderValue, Method, StatusCode,
+        HeaderValue, StatusCode,
         header::{CONTENT_LENGTH, CONTENT_TYPE, SET_COOKIE},
     },
     middleware::Next,
@@ -43,7 +43,7 @@ struct Kept {
 }
 
 pub async fn once(State(state): State<ApiState>, request: Request, next: Next) -> Reply<Response> {
-    let key = request.headers().get(IDEMPOTENCY_KEY).filter(|_| request.method() == Method::POST);
+    let key = request.headers().get(IDEMPOTENCY_KEY).filter(|_| !request.method().is_safe());
     let Some(key) = key.cloned() else { return Ok(next.run(request).await) };
     if !(1..=LONGEST_KEY).contains(&key.len()) {
         return Err(Problem::in_field(
@@ -62,7 +62,7 @@ pub async fn once(State(state): State<ApiState>, request: Request, next: Next) -
     let Opening(opening) = parts.extensions.get().cloned().unwrap_or_default();
     let length = parts.headers.get(CONTENT_LENGTH).map_or(&[][..], HeaderValue::as_bytes);
     let opening = &opening[..opening.len().min(crate::bodies::LARGEST_JSON)];
-    let what = [parts.uri.to_string().as_bytes(), length, opening].join(&b'\n');
+    let what = [format!("{} {}", parts.method, parts.uri).as_bytes(), length, opening].join(&b'\n');
 
     // The reply must be kept even if the caller hangs up, which is when they will ask again.
     let answered = tokio::spawn(async move {

@@ -34,7 +34,7 @@ pub fn describe(routes: OpenApiRouter<ApiState>) -> (Router<ApiState>, openapi::
         .build();
     for (path, item) in &mut document.paths.paths {
         let needs_token = matches!(path.split('/').nth(3), Some("me" | "admin"));
-        if let Some(operation) = &mut item.post {
+        for operation in [&mut item.post, &mut item.put, &mut item.delete].into_iter().flatten() {
             let key =
                 ParameterBuilder::new().name("Idempotency-Key").parameter_in(ParameterIn::Header);
             let key = key.description(Some(

@@ -2,13 +2,13 @@
 
 use std::{
     fs::{File, Permissions},
-    io::{self, BufReader, Read},
+    io::{self, BufReader, Read, Seek},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use tempfile::TempDir;
-use zip::ZipArchive;
+use zip::{ZipArchive, result::ZipError};
 
 use crate::{
     Error,
@@ -78,7 +78,7 @@ impl Folder {
     /// Unpacks the files whose keys are `wanted`, whichever folder of the zip they are in.
     pub fn of_zip(path: &Path, name: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self, Error> {
         let unpack = || -> Result<Self, Box<dyn std::error::Error>> {
-            let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
+            let mut archive = open_zip(BufReader::new(File::open(path)?))?;
             if archive.decompressed_size().is_some_and(|size| size > LARGEST_UNPACKED.into()) {
                 return Err("it unpacks to over 4 GB".into());
             }
@@ -143,4 +143,14 @@ impl Folder {
             (one, _) => Ok(one),
         }
     }
+}
+
+/// The library's words for a broken zip name the parts of its format.
+pub fn open_zip<R: Read + Seek>(reader: R) -> Result<ZipArchive<R>, String> {
+    ZipArchive::new(reader).map_err(|error| match error {
+        ZipError::InvalidArchive(_) => {
+            "it is not a whole zip file; download or save it again".into()
+        }
+        other => other.to_string(),
+    })
 }

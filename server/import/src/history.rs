@@ -7,11 +7,11 @@ use std::{
 
 use bytes::Bytes;
 use reelgraph_api::Entry;
-use zip::ZipArchive;
 
 use crate::{
     Error, Rejected, cells,
     dates::Dates,
+    folder::open_zip,
     matching::{Found, Matcher, Sought},
     table::{Layout, Table},
     text::TextFile,
@@ -92,7 +92,7 @@ pub fn read(name: Option<&str>, bytes: Bytes) -> Result<History, Error> {
 /// The same names come again in `deleted/`, `orphaned/` and `lists/`, so only the topmost count.
 fn unzip(name: &str, bytes: Bytes) -> Result<Vec<TextFile>, Error> {
     let fault = |cause: &dyn std::fmt::Display| Error::in_file(name.as_ref(), cause);
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| fault(&error))?;
+    let mut archive = open_zip(Cursor::new(bytes)).map_err(|error| fault(&error))?;
     let paths: Vec<_> = (0..archive.len())
         .filter_map(|index| {
             Some((index, archive.name_for_index(index)?.ok()?.to_lowercase().replace('\\', "/")))

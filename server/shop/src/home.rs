@@ -35,9 +35,12 @@ impl Shop {
         }
         let mut rows = Vec::new();
         let mut add_row = |theme, length, candidates: &mut dyn Iterator<Item = Item>| {
+            // A chart with its first places missing would be untrue.
+            let is_chart = theme == RowTheme::TopRated;
             let films: Vec<_> = candidates
                 .filter(|&film| {
-                    from.as_ref().is_none_or(|from| from.allows(film)) && shown.insert(film)
+                    from.as_ref().is_none_or(|from| from.allows(film))
+                        && (shown.insert(film) || is_chart)
                 })
                 .take(length)
                 .map(|film| view.show(film))

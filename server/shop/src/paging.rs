@@ -24,7 +24,7 @@ pub fn page_of<T, Shown>(
     counted_page_of(all, all.iter().filter(|entry| keep(entry)).count(), query, keep, show)
 }
 
-/// The same, where it is known how many pass. It reads no further than the pages on either side.
+/// The same, where it is known how many pass. It reads no further than the next page.
 pub fn counted_page_of<T, Shown>(
     all: &[T],
     total: usize,
@@ -87,6 +87,7 @@ fn cut<T, Shown>(
         items: rest.by_ref().take(limit).map(|place| show(&all[place])).collect(),
         next: rest.next().map(&cursor),
         previous: (0..start).rev().filter(passes).take(limit).last().map(&cursor),
+        before: (0..start).filter(passes).count(),
         total,
     })
 }
@@ -105,7 +106,7 @@ mod tests {
         let first = page(None, 99);
         assert_eq!((&first.items[..], first.total, first.previous), (&[0, 1, 2][..], 9, None));
         let second = page(first.next, 1);
-        assert_eq!(second.items, [3, 5, 6]);
+        assert_eq!((&second.items[..], second.before), (&[3, 5, 6][..], 2));
         let third = page(second.next, 1);
         assert_eq!((&third.items[..], third.next), (&[7, 8, 9][..], None));
         assert_eq!(page(third.previous, 1).items, [3, 5, 6]);

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use reelgraph_api::{
-    Account, AccountId, Export, Film, FilmId, Mark, Page, PageQuery, RatedFilm, Standing, Stars,
-    Tuning,
+    Account, AccountId, Export, Film, FilmId, Mark, Page, PageQuery, RatedFilm, RatingsSort,
+    Standing, Stars, Tuning,
 };
 use reelgraph_recommend::Item;
 use reelgraph_store::RatingRecord;
@@ -41,14 +41,25 @@ impl Shop {
         Ok(())
     }
 
-    pub async fn ratings(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<RatedFilm>> {
+    pub async fn ratings(
+        &self,
+        shopper: &AccountId,
+        sort: RatingsSort,
+        page: &PageQuery,
+    ) -> Result<Page<RatedFilm>> {
         let view = self.view();
-        page_by_key(
-            self.latest_ratings(shopper, &view).await?,
-            page,
-            |(_, rating)| (Reverse(rating.at), rating.film.clone()),
-            |rating| show_rating(&view, rating),
-        )
+        let key = |(film, rating): &(Item, RatingRecord)| {
+            let (halves, title) = match sort {
+                RatingsSort::Latest => (0, String::new()),
+                RatingsSort::Highest => (-i16::from(rating.stars.halves()), String::new()),
+                RatingsSort::Lowest => (i16::from(rating.stars.halves()), String::new()),
+                RatingsSort::Title => (0, view.catalogue.film(*film).title.to_lowercase()),
+            };
+            (halves, title, Reverse(rating.at), rating.film.clone())
+        };
+        page_by_key(self.latest_ratings(shopper, &view).await?, page, key, |rating| {
+            show_rating(&view, rating)
+        })
     }
 
     pub async fn mark(
@@ -76,9 +87,19 @@ impl Shop {
     }
 
     pub async fn library(&self, shopper: &AccountId, page: &PageQuery) -> Result<Page<Film>> {
-        let owned =
-            self.store().orders(shopper).await?.into_iter().rev().map(|order| order.film_id);
-        self.page_of_films((0..).zip(owned).collect(), page)
+        self.page_of_films((0..).zip(self.owned(shopper).await?).collect(), page)
+    }
+
+    /// In the order of buying.
+    pub async fn owned(&self, shopper: &AccountId) -> Result<Vec<FilmId>> {
+        Ok(self
+            .store()
+            .orders(shopper)
+            .await?
+            .into_iter()
+            .rev()
+            .map(|order| order.film_id)
+            .collect())
     }
 
     pub async fn export(&self, account: Account) -> Result<Export> {

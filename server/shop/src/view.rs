@@ -211,7 +211,9 @@ impl View {
 
     /// Each film's average rating, or 0.
     pub fn averages(&self) -> Vec<f32> {
-        self.counts.read().totals.iter().map(|totals| totals.average().unwrap_or(0.0)).collect()
+        // To one decimal, as a card shows them.
+        let shown = |average: f32| ((f64::from(average) * 10.0).round_ties_even() / 10.0) as f32;
+        self.counts.read().totals.iter().map(|totals| totals.average().map_or(0.0, shown)).collect()
     }
 
     pub fn count(&self, recount: &Recount) {

@@ -78,7 +78,7 @@ fn edit_form(
 ) -> AnyView {
     plain_form(button, fields, move || match read() {
         Ok(edit) => console.edit(edit),
-        Err(problem) => console.task.outcome.set(Err(problem.detail)),
+        Err(problem) => console.task.refuse(problem.detail),
     })
 }
 
@@ -146,6 +146,8 @@ pub fn adding(console: Console) -> AnyView {
         view! { <Input label=t("Name") value=name required=true /> },
     );
     let (edge_fields, edge) = edge_fields(console, ["new-film", "new-node"], None);
+    // Two people may share a name, so one that stayed in the box would be added again by Enter.
+    Effect::watch(move || console.edition.get(), move |_, _, _| name.set(String::new()), false);
     let relation_fields = view! {
         <Input label=t("New relation") value=relation required=true placeholder="filmed_in" />
         <Input label=t("Leads to the kind") value=target required=true placeholder="city" />

@@ -42,8 +42,7 @@ pub fn view(console: Console) -> AnyView {
         spawn_local(async move {
             let found = visit.client().vertex(&id).await;
             if selected.try_get_untracked() == Some(Some(Selection::Vertex(id))) {
-                details
-                    .set(found.inspect_err(|problem| visit.complain(console.texts, problem)).ok());
+                details.set(found.inspect_err(|problem| visit.complain(problem)).ok());
             }
         });
     });
@@ -70,7 +69,7 @@ fn vertex(console: Console, VertexDetails { vertex, relations }: VertexDetails) 
         });
         view! {
             <li>
-                <button disabled=move || shown.get().ge(&count) on:click=move |_| expand(console, id.get_value(), Some(name.get_value()))>
+                <button data-repeats="" disabled=move || shown.get().ge(&count) on:click=move |_| expand(console, id.get_value(), Some(name.get_value()))>
                     <span>{label}</span>
                     <small>{move || fill(t("{} of {}"), &[&grouped(shown.get()), &grouped(count)])}</small>
                 </button>

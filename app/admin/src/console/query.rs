@@ -153,12 +153,12 @@ pub fn editor(console: Console) -> AnyView {
             </label>
             <div class="row">
                 {task.button("button primary", t("Run"), run)}
-                {move || task.busy.get().then(|| task.button("button", t("Cancel"), cancel))}
+                {move || task.is_busy().then(|| task.button("button", t("Cancel"), cancel))}
                 <Choice label=t("Language") options=languages chosen=language choose />
                 <Check label=t("Allow writing") value=write />
             </div>
             {task.status()}
-            {move || task.busy.get().then(|| view! { <p class="hint">{t("Running. The first query takes longer, as it copies the catalogue.")}</p> })}
+            {move || task.is_busy().then(|| view! { <p class="hint">{t("Running. The first query takes longer, as it copies the catalogue.")}</p> })}
             {move || result.get().map(|answer| untrack(|| results::view(console, answer, move || result.set(None))))}
             {shelves(console, editor)}
         </div>

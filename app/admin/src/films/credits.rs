@@ -53,7 +53,7 @@ pub fn credit_editor(
     let chip = move |(at, credit): (usize, &CreditDraft), earlier: Option<usize>| {
         let (name, role) = (credit.name.clone(), texts.term(&credit.relation));
         let promote = earlier.map(|earlier| {
-            view! { <button type="button" aria-label=fill(t("Bill {} earlier"), &[&name]) on:click=move |_| credits.write().swap(earlier, at)>"‹"</button> }
+            view! { <button type="button" data-repeats="" aria-label=fill(t("Bill {} earlier"), &[&name]) on:click=move |_| credits.write().swap(earlier, at)>"‹"</button> }
         });
         view! {
             <li class="chip">

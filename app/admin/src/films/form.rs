@@ -1,9 +1,9 @@
 //! One film's form.
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_navigate;
 use reelgraph_api::{Code, CreditDraft, EditableFilm, FilmDraft, FilmRevision, Problem, Schema};
 use reelgraph_app::{
+    history::History,
     language::fill,
     location::{film_link, link},
     session::Visit,
@@ -56,14 +56,20 @@ impl Fields {
         })
     }
 
-    /// Takes `new`'s value for each field that still has `old`'s.
-    fn update_untouched(self, old: &FilmDraft, new: &FilmDraft) {
+    fn differ_from(self, film: &FilmDraft) -> bool {
+        self.texts.map(|text| text.get()) != texts_of(film)
+            || self.withdrawn.get() != film.withdrawn
+            || *self.credits.read() != film.credits
+    }
+
+    /// Takes `new`'s value for each field that still has `old`'s, as `old_texts` spell it.
+    fn update_untouched(self, old_texts: [String; 8], old: &FilmDraft, new: &FilmDraft) {
         fn update<T: PartialEq + Send + Sync + 'static>(field: RwSignal<T>, old: &T, new: T) {
             if *field.read_untracked() == *old {
                 field.set(new);
             }
         }
-        for ((field, old), new) in self.texts.into_iter().zip(texts_of(old)).zip(texts_of(new)) {
+        for ((field, old), new) in self.texts.into_iter().zip(old_texts).zip(texts_of(new)) {
             update(field, &old, new);
         }
         update(self.withdrawn, &old.withdrawn, new.withdrawn);
@@ -72,15 +78,23 @@ impl Fields {
 }
 
 pub fn film_form(stored: Option<EditableFilm>, film: FilmDraft, schema: Schema) -> AnyView {
-    let (t, task, visit, navigate) = (translator(), Task::new(), Visit::get(), use_navigate());
-    let go = Callback::new(move |href: String| navigate(&href, Default::default()));
+    let (t, task, visit, history) = (translator(), Task::new(), Visit::get(), History::get());
     let fields = Fields {
         texts: texts_of(&film).map(RwSignal::new),
         withdrawn: RwSignal::new(film.withdrawn),
-        credits: RwSignal::new(film.credits),
+        credits: RwSignal::new(film.credits.clone()),
     };
     // The film as this form last read it. Its version goes back with the next save.
     let base = RwSignal::new(stored.clone());
+    let unsaved = Memo::new(move |_| {
+        fields.differ_from(base.read().as_ref().map_or(&film, |base| &base.film))
+    });
+    history.guard(unsaved.into());
+    Effect::watch(
+        move || unsaved.get(),
+        move |&unsaved, _, _| unsaved.then(|| task.clear()),
+        false,
+    );
     // As any of the panels last saw it.
     let shown = stored.clone().map(RwSignal::new);
     let (credits, add_typed_credit) = credit_editor(fields.credits, &schema);
@@ -88,23 +102,23 @@ pub fn film_form(stored: Option<EditableFilm>, film: FilmDraft, schema: Schema) 
     let save = move || {
         add_typed_credit.run(());
         task.run(|client| async move {
-            let typed = fields.read(t)?;
+            let (sent, typed) = (fields.texts.map(|text| text.get_untracked()), fields.read(t)?);
             let Some(old) = base.get_untracked() else {
                 let added = client.add_film(&typed).await?;
                 visit.notice.set(Some(fill(t("{} is added."), &[&added.film.title])));
-                go.run(format!("/admin/films/{}", added.id));
+                history.replace(&format!("/admin/films/{}", added.id));
                 return Ok(String::new());
             };
             match client.revise_film(&old.id, &FilmRevision { version: old.version, film: typed.clone() }).await {
                 Ok(saved) => {
-                    fields.update_untouched(&typed, &saved.film);
+                    fields.update_untouched(sent, &typed, &saved.film);
                     shown.inspect(|shown| shown.set(saved.clone()));
                     base.set(Some(saved));
                     Ok(t("Saved.").to_owned())
                 }
                 Err(problem) if problem.field.as_deref() == Some("version") => {
                     let latest = client.editable_film(&old.id).await?;
-                    fields.update_untouched(&old.film, &latest.film);
+                    fields.update_untouched(texts_of(&old.film), &old.film, &latest.film);
                     base.set(Some(latest));
                     Err(Problem::new(
                         Code::Conflict,
@@ -144,14 +158,14 @@ pub fn film_form(stored: Option<EditableFilm>, film: FilmDraft, schema: Schema) 
         <div class="head"><Heading text=heading />{links}</div>
         <div class="sided">
             <div class="panel">{task.form(t("Save"), inputs, save)}</div>
-            <div class="panels">{shown.map(|stored| (picture_panels(stored), overrides_panel(stored), deletion(stored.get_untracked(), go)))}</div>
+            <div class="panels">{shown.map(|stored| (picture_panels(stored), overrides_panel(stored), deletion(stored.get_untracked())))}</div>
         </div>
     }
     .into_any()
 }
 
-fn deletion(film: EditableFilm, go: Callback<String>) -> AnyView {
-    let (t, task, visit) = (translator(), Task::new(), Visit::get());
+fn deletion(film: EditableFilm) -> AnyView {
+    let (t, task, visit, history) = (translator(), Task::new(), Visit::get(), History::get());
     let delete = move || {
         let (id, title) = (film.id.clone(), film.film.title.clone());
         if window().confirm_with_message(&fill(t("Delete {}?"), &[&title])) == Ok(true) {
@@ -161,7 +175,7 @@ fn deletion(film: EditableFilm, go: Callback<String>) -> AnyView {
                     t("{} is deleted. You can undo that under Changes."),
                     &[&title],
                 )));
-                go.run("/admin/films".to_owned());
+                history.replace("/admin/films");
                 Ok(String::new())
             });
         }

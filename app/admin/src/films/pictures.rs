@@ -2,18 +2,14 @@
 
 use leptos::prelude::*;
 use reelgraph_api::{EditableFilm, FilmId};
-use reelgraph_app::{
-    language::texts,
-    session::Visit,
-    widgets::{read_file, take_files},
-};
+use reelgraph_app::{language::texts, session::Visit, widgets::ChosenFile};
 
 use crate::{
     parts::{Panel, Task},
     words::translator,
 };
 
-const MEGABYTES: u32 = 10;
+const MEGABYTES: usize = 10;
 
 pub fn picture_panels(shown: RwSignal<EditableFilm>) -> AnyView {
     let t = translator();
@@ -37,11 +33,11 @@ fn picture(
     film: RwSignal<EditableFilm>,
 ) -> AnyView {
     let (t, texts, task, visit) = (translator(), texts(), Task::new(), Visit::get());
-    let set = move |file: Option<web_sys::File>| {
+    let set = move |file: Option<ChosenFile>| {
         task.run(|client| async move {
             let id: FilmId = film.read_untracked().id.clone();
             let bytes = match file {
-                Some(file) => Some(read_file(texts, &file, MEGABYTES).await?),
+                Some(file) => Some(file.read(texts, MEGABYTES).await?),
                 None => None,
             };
             film.set(client.set_picture(&id, kind, bytes).await?);
@@ -56,7 +52,7 @@ fn picture(
                 type="file"
                 accept="image/jpeg,image/png,image/webp"
                 disabled=move || visit.is_waiting()
-                on:change:target=move |event| _ = take_files(&event.target()).pop().map(|file| set(Some(file)))
+                on:change:target=move |event| _ = ChosenFile::take(&event.target()).map(|file| set(Some(file)))
             />
             <small>{t("JPEG, PNG or WebP, under 10 MB.")}</small>
         </label>

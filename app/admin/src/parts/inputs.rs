@@ -1,9 +1,9 @@
 //! Labelled inputs, each bound to a signal.
 
 use leptos::{ev::SubmitEvent, prelude::*};
-use leptos_router::hooks::use_navigate;
 use reelgraph_api::{Cents, Code, Problem};
 use reelgraph_app::{
+    history::History,
     location::{use_link_with, use_parameter},
     session::Visit,
     widgets::Choice,
@@ -64,15 +64,12 @@ pub fn Select(
 
 /// A search box and a choice of kind, kept in the URL's `name` and `kind`.
 pub fn search_filter(label: &'static str, kinds: &[(&str, &str)]) -> AnyView {
-    let (link_with, navigate, kind) = (use_link_with(), use_navigate(), use_parameter("kind"));
+    let (link_with, history, kind) = (use_link_with(), History::get(), use_parameter("kind"));
     let (visit, typed) =
         (Visit::get(), RwSignal::new(use_parameter("name").get_untracked().unwrap_or_default()));
-    let go = Callback::new(move |href: String| {
-        navigate(&href, leptos_router::NavigateOptions { replace: true, ..Default::default() })
-    });
     Effect::watch(
         move || typed.get(),
-        move |typed, _, _| go.run(link_with("name", typed.trim())),
+        move |typed, _, _| history.replace(&link_with("name", typed.trim())),
         false,
     );
     let t = translator();
@@ -85,7 +82,7 @@ pub fn search_filter(label: &'static str, kinds: &[(&str, &str)]) -> AnyView {
                 label=t("Show")
                 options
                 chosen=Signal::derive(move || kind.get().unwrap_or_default())
-                choose=move |chosen: &str| go.run(link_with("kind", chosen))
+                choose=move |chosen: &str| history.replace(&link_with("kind", chosen))
             />
         </form>
     }

@@ -3,16 +3,14 @@
 mod charts;
 mod inputs;
 mod picker;
-mod task;
 
 use leptos::prelude::*;
-use reelgraph_api::Timestamp;
+pub use reelgraph_app::widgets::Task;
 
 pub use self::{
     charts::{bars, lines},
     inputs::{Area, Check, Input, Select, amount, search_filter, whole},
     picker::Picker,
-    task::Task,
 };
 
 /// With a comma between thousands.
@@ -20,14 +18,6 @@ pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
-}
-
-/// In UTC, so that the server and the browser write the same.
-pub fn moment(at: Timestamp) -> String {
-    let text = |moment: time::UtcDateTime| {
-        format!("{} {:02}:{:02} UTC", moment.date(), moment.hour(), moment.minute())
-    };
-    time::UtcDateTime::from_unix_timestamp(at).map(text).unwrap_or_default()
 }
 
 /// A table that scrolls by itself on a narrow screen.

@@ -1,6 +1,6 @@
 //! Finds a film or node by name, as it is typed.
 
-use leptos::{ev::KeyboardEvent, prelude::*};
+use leptos::{ev::KeyboardEvent, prelude::*, task::spawn_local};
 use reelgraph_api::{Lookup, Vertex};
 use reelgraph_app::{language::texts, session::Visit, widgets::Suggestions};
 
@@ -48,12 +48,23 @@ pub fn Picker(
             return suggestions.steer(&event, suggest);
         }
         event.prevent_default();
-        if let Some(vertex) = suggestions
-            .active()
-            .or_else(|| if new_names { unlisted() } else { suggestions.first() })
-        {
-            choose.run(vertex);
+        if let Some(vertex) = suggestions.active().or_else(|| unlisted().filter(|_| new_names)) {
+            return choose.run(vertex);
         }
+        // The list on show may still be that of what was typed before.
+        let Some(Vertex { name: q, .. }) = unlisted() else { return };
+        let lookup = Lookup { q, kind: kind.get_untracked() };
+        spawn_local(async move {
+            match visit.client().find_vertices(&lookup).await {
+                Ok(found)
+                    if typed.try_get_untracked().is_some_and(|now| now.trim() == lookup.q) =>
+                {
+                    found.into_iter().take(1).for_each(|vertex| choose.run(vertex));
+                }
+                Ok(_) => {}
+                Err(problem) => visit.complain(&problem),
+            }
+        });
     };
     let option = move |vertex: Vertex| {
         let detail = vertex.year.map_or_else(|| grouped(vertex.degree), |year| year.to_string());

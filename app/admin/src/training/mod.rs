@@ -25,12 +25,15 @@ const WHILE_IDLE: Duration = Duration::from_secs(5);
 #[derive(Clone, Copy)]
 pub struct Watched {
     pub state: RwSignal<Training>,
+    /// Why `state` is out of date, if it is.
+    fault: RwSignal<Option<String>>,
     visit: Visit,
 }
 
 impl Watched {
     pub fn new(first: Training) -> Self {
-        let watched = Self { state: RwSignal::new(first), visit: Visit::get() };
+        let watched =
+            Self { state: RwSignal::new(first), fault: RwSignal::new(None), visit: Visit::get() };
         Effect::new(move || {
             let pause =
                 if watched.state.read().activity.is_some() { WHILE_BUSY } else { WHILE_IDLE };
@@ -46,6 +49,7 @@ impl Watched {
     pub async fn refresh(self) {
         // Even a failure counts as an update, which sets the timer again.
         let latest = self.visit.client().training().await;
+        self.fault.try_set(latest.as_ref().err().map(|problem| self.visit.explain(problem)));
         self.state.try_update(|state| *state = latest.unwrap_or_else(|_| state.clone()));
     }
 
@@ -53,7 +57,7 @@ impl Watched {
     pub fn progress(self) -> AnyView {
         let (t, task) = (translator(), Task::new());
         let activity = Memo::new(move |_| self.state.read().activity.clone());
-        let busy = Memo::new(move |_| activity.read().is_some());
+        let busy = Memo::new(move |_| activity.read().is_some() && self.fault.read().is_none());
         let outcome = Memo::new(move |_| self.state.read().outcome.clone());
         let cancel = move || {
             task.run(|client| async move { client.cancel_job().await.map(|()| String::new()) })
@@ -69,6 +73,7 @@ impl Watched {
         };
         view! {
             <div class="progress" hidden=move || !busy.get()>{step}{task.button("button", t("Cancel"), cancel)}</div>
+            <p class="error" role="alert">{move || self.fault.try_get().flatten()}</p>
             {task.status()}
             <div role="status">{move || outcome.get().map(|outcome| view! { <pre tabindex="0">{outcome}</pre> })}</div>
         }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use reelgraph_api::{Epoch, Run, RunState};
-use reelgraph_app::{language::fill, session::Visit};
+use reelgraph_app::{language::fill, session::Visit, widgets::date_and_time};
 
 use super::Watched;
 use crate::{
-    parts::{Panel, Task, badge, cells, grid, grouped, lines, moment},
+    parts::{Panel, Task, badge, cells, grid, grouped, lines},
     words::translator,
 };
 
@@ -52,6 +52,7 @@ pub fn table(watched: Watched) -> AnyView {
                     badge("", t("No better yet"))
                 }
                 _ if lineup.runs().any(|serving| serving == number) => badge("good", t("Serving")),
+                RunState::Running if watched.fault.read().is_some() => badge("", t("Unknown")),
                 RunState::Running => badge("", t("Running")),
                 RunState::Trained | RunState::Unproven => badge("", t("Trained")),
                 RunState::Regressed => badge("bad", t("Held back")),
@@ -75,7 +76,7 @@ pub fn table(watched: Watched) -> AnyView {
                 figure(run.figures.and_then(|found| found.baseline_ndcg)),
                 figure(run.figures.map(|found| found.popularity_ndcg)),
                 figure(run.figures.and_then(|found| found.serving_ndcg)),
-                view! { {moment(run.started_at)}<small>{format!("{} s · {}", run.seconds, run.by)}</small> },
+                view! { {date_and_time(run.started_at)}<small>{format!("{} s · {}", run.seconds, run.by)}</small> },
                 (run.kept && lineup.for_you != Some(number)).then(|| task.button(
                     "button",
                     t("Publish"),

@@ -1,9 +1,9 @@
 //! One account, and what an admin can do with it.
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_navigate;
 use reelgraph_api::{Account, Amount, Role, ShopperView};
 use reelgraph_app::{
+    history::History,
     language::fill,
     loading::{fetch, loaded},
     location::link,
@@ -72,14 +72,20 @@ fn credit(account: RwSignal<Account>) -> AnyView {
 }
 
 fn access(account: RwSignal<Account>) -> AnyView {
-    let (t, task, visit, navigate) = (translator(), Task::new(), Visit::get(), use_navigate());
-    let leave = Callback::new(move |()| navigate("/admin/users", Default::default()));
+    let (t, task, visit, history) = (translator(), Task::new(), Visit::get(), History::get());
     let name = move || account.get_untracked().handle();
     let confirmed = move |question| {
         window().confirm_with_message(&fill(question, &[&account.get_untracked().username]))
             == Ok(true)
     };
     let set_role = move |role| {
+        let is_own =
+            visit.account.get_untracked().is_some_and(|own| own.id == account.read_untracked().id);
+        if is_own
+            && !confirmed(t("{} is you. Give up being an admin? Only another admin can undo that."))
+        {
+            return;
+        }
         task.run(|client| async move {
             account.set(client.set_role(&name(), role).await?);
             visit.refresh();
@@ -103,7 +109,7 @@ fn access(account: RwSignal<Account>) -> AnyView {
             task.run(|client| async move {
                 client.remove_account(&name()).await?;
                 visit.refresh();
-                leave.run(());
+                history.replace("/admin/users");
                 Ok(String::new())
             });
         }

@@ -73,6 +73,7 @@ fn invitation(added: impl Fn() + Copy + 'static) -> AnyView {
                 .invite(&Invitation { username: name.get_untracked().trim().to_owned(), role })
                 .await?;
             name.set(String::new());
+            admin.set(false);
             added();
             Ok(fill(
                 t("{} can sign in once with this password, which is shown only now: {}"),

@@ -332,6 +332,11 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Run {} now fills For you.", "“为你推荐”现由第 {} 次运行的模型提供。"),
     ("Compare run {}", "对比第 {} 次运行"),
     ("Running", "运行中"),
+    ("Unknown", "未知"),
+    (
+        "{} is you. Give up being an admin? Only another admin can undo that.",
+        "{} 是你自己。要放弃管理员身份吗？只有其他管理员才能恢复。",
+    ),
     ("Trained", "已训练"),
     ("Held back", "暂缓发布"),
     ("Failed", "失败"),

@@ -3,7 +3,7 @@
 use http::Method;
 
 use crate::{
-    client::{Answer, NO_BODY, query, segment},
+    client::{Answer, Handling, NO_BODY, query, segment},
     *,
 };
 
@@ -141,7 +141,7 @@ impl Client {
     }
 
     pub async fn run_query(&self, typed: &GraphQuery) -> Answer<QueryResult> {
-        self.call(Method::POST, "/admin/graph/query".into(), Some(typed)).await
+        self.call_as(Handling::Long, Method::POST, "/admin/graph/query".into(), Some(typed)).await
     }
 
     pub async fn cancel_query(&self) -> Answer<()> {

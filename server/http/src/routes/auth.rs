@@ -93,12 +93,13 @@ async fn refresh_tokens(
 
 /// Who is calling
 #[utoipa::path(get, path = "/session", tag = "auth", responses((status = OK, body = Session)))]
-async fn get_session(State(shop): State<Shop>, Anyone(caller): Anyone) -> Json<Session> {
-    Json(Session {
-        account: caller.map(|caller| caller.account),
-        demo: shop.is_demo(),
-        tmdb: shop.uses_tmdb(),
-    })
+async fn get_session(State(shop): State<Shop>, Anyone(caller): Anyone) -> Reply<Json<Session>> {
+    let account = caller.map(|caller| caller.account);
+    let owned = match &account {
+        Some(account) => shop.owned(&account.id).await?,
+        None => Vec::new(),
+    };
+    Ok(Json(Session { account, owned, demo: shop.is_demo(), tmdb: shop.uses_tmdb() }))
 }
 
 /// Sign in, and get cookies

@@ -1,7 +1,7 @@
 //! The caller's ratings and wishlist.
 
 use axum::{Json, extract::State, http::StatusCode};
-use reelgraph_api::{Film, FilmId, Mark, Page, PageQuery, Rate, RatedFilm, Standing};
+use reelgraph_api::{Film, FilmId, Mark, Page, PageQuery, Rate, RatedFilm, RatingsQuery, Standing};
 use reelgraph_shop::Shop;
 use utoipa_axum::routes;
 
@@ -34,18 +34,19 @@ async fn get_standing(
     Ok(Json(shop.standing(shopper.id(), &id).await?))
 }
 
-/// Ratings, the latest first
+/// Ratings
 #[utoipa::path(
     get, path = "/me/ratings", tag = "shelves",
-    params(PageQuery),
+    params(RatingsQuery, PageQuery),
     responses((status = OK, body = Page<RatedFilm>)),
 )]
 async fn list_ratings(
     State(shop): State<Shop>,
     shopper: Shopper,
+    Query(order): Query<RatingsQuery>,
     Query(page): Query<PageQuery>,
 ) -> Reply<Json<Page<RatedFilm>>> {
-    Ok(Json(shop.ratings(shopper.id(), &page).await?))
+    Ok(Json(shop.ratings(shopper.id(), order.sort.unwrap_or_default(), &page).await?))
 }
 
 /// Rate a film, or change its rating

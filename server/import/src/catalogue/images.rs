@@ -98,5 +98,5 @@ fn open(zip: &Entry) -> Result<ZipArchive<BufReader<File>>, Box<dyn std::error::
         file = tempfile::tempfile()?;
         io::copy(&mut unpacked(&zip.path)?.take(LARGEST_FILE), &mut file)?;
     }
-    Ok(ZipArchive::new(BufReader::new(file))?)
+    Ok(crate::folder::open_zip(BufReader::new(file))?)
 }

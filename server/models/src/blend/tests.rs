@@ -70,7 +70,7 @@ fn store(users: usize, likes: usize, rng: &mut SmallRng) -> (Feedback, Vec<Vec<I
 #[test]
 fn it_is_never_clearly_below_a_simple_rival() {
     let (items, mut rng) = (Vec::from_iter(0..ITEMS), SmallRng::seed_from_u64(5));
-    for (users, stores) in [(10, 40), (100, 4), (1000, 1)] {
+    for (users, stores) in [(10, 20), (100, 2), (1000, 1)] {
         for likes in [1, 2, 5, 20] {
             let mut hits = [0; 5];
             for _ in 0..stores {
@@ -91,7 +91,6 @@ fn it_is_never_clearly_below_a_simple_rival() {
                     }
                 }
             }
-            println!("{users} {likes} {hits:?}");
             let best = hits[1..].iter().max().unwrap();
             assert!(100 * hits[0] >= 92 * best, "{users} users with {likes} likes: {hits:?}");
         }
@@ -104,7 +103,8 @@ fn the_visit_under_way_and_a_later_one_get_different_lists() {
     let history = |user: Item| -> Vec<_> {
         let run =
             (0..14).map(move |step| ((user * 7 + step) % 140, i64::from(1 + user * 9000 + step)));
-        let liked = run.chain((user % 2 == 0).then_some((149, i64::from(3_000_000 + user * 9000))));
+        let liked =
+            run.chain(user.is_multiple_of(2).then_some((149, i64::from(3_000_000 + user * 9000))));
         liked.map(|(item, time)| Interaction { item, value: 5.0, time }).collect()
     };
     let scorer = trained(

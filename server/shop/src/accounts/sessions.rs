@@ -64,7 +64,11 @@ impl Shop {
             self.0.guesses.take(&login.account, &known_as.unwrap_or_default(), now())?,
             login.password_hash,
         );
-        if !passwords::verify(&given.password, hash.clone()).await? {
+        // A one-time password is pasted, and has no spaces of its own.
+        let is_padded_one_time = given.password.trim() != given.password
+            && super::find(store, username).await?.is_some_and(|found| found.must_choose_password);
+        let password = if is_padded_one_time { given.password.trim() } else { &given.password };
+        if !passwords::verify(password, hash.clone()).await? {
             return Err(wrong());
         }
         match (

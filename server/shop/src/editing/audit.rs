@@ -10,7 +10,7 @@ impl Shop {
     /// The newest first.
     pub async fn changes(&self, page: &PageQuery) -> Result<Page<AuditEntry>> {
         let numbers: Vec<u64> = (1..=self.view().last_change).rev().collect();
-        let Page { items, next, previous, total } = page_of_log(numbers, page)?;
+        let Page { items, next, previous, before, total } = page_of_log(numbers, page)?;
         let entry = |(&number, change): (&u64, Change)| AuditEntry {
             number,
             can_undo: change.effect == Effect::Edit && change.undone_by.is_none(),
@@ -21,7 +21,7 @@ impl Shop {
             edits: change.shown,
         };
         let entries = items.iter().zip(self.store().changes(&items).await?).map(entry);
-        Ok(Page { items: entries.collect(), next, previous, total })
+        Ok(Page { items: entries.collect(), next, previous, before, total })
     }
 
     /// Undoing is a change like any other, so it can be undone too. It is refused if what it would

@@ -49,6 +49,7 @@ impl Shop {
             let entries = records.entries(&said);
             let steps = replay::steps(&entries);
             report.import = PastImport { name: name.clone(), at: now(), ..replay::summary(&steps) };
+            (report.ratings_replaced, report.ratings_outdated) = replay::clashes(&entries);
             // One that changes nothing now may still matter once an earlier one is undone.
             let is_known = |import: &ImportRecord| {
                 import

@@ -93,6 +93,16 @@ pub fn steps(entries: &[Entry]) -> Vec<Step> {
     changed.map(|entry| (entry.film.clone(), entry.before, entry.after)).collect()
 }
 
+/// Where a film had other stars than the file's: how often the file's won, and how often they lost.
+pub fn clashes(entries: &[Entry]) -> (usize, usize) {
+    let clashes = |entry: &&Entry| {
+        entry.said.rated.zip(entry.before.rating).is_some_and(|(new, old)| new.0 != old.0)
+    };
+    let won = |entry: &&Entry| entry.after.rating != entry.before.rating;
+    let (won, lost): (Vec<_>, Vec<_>) = entries.iter().filter(clashes).partition(won);
+    (won.len(), lost.len())
+}
+
 pub fn summary(steps: &[Step]) -> PastImport {
     let count = |is: fn(&FilmState, &FilmState) -> bool| {
         steps.iter().filter(|(_, before, after)| is(before, after)).count()

@@ -59,7 +59,7 @@ impl Shop {
             PageQuery { cursor: cursor.map(|(place, _)| place.to_owned()), limit: page.limit };
         let keep =
             |pick: &Option<Pick>| pick.is_some_and(|(film, _)| from.allows(film) && wanted(film));
-        let Page { items, next, previous, total } =
+        let Page { items, next, previous, before, total } =
             page_of(&edition.picks(&from.view), &place, keep, Option::clone)?;
         let picks: Vec<_> = items.into_iter().flatten().collect();
         let in_edition =
@@ -70,7 +70,7 @@ impl Shop {
             .iter()
             .map(|&(film, origin)| (&from.view.catalogue.film(film).id, credit(&edition, origin)));
         self.0.tallies.note_shown(&from.shopper, shown);
-        Ok(Page { items: show(from.clone(), edition, picks).await?, next, previous, total })
+        Ok(Page { items: show(from.clone(), edition, picks).await?, next, previous, before, total })
     }
 
     pub async fn why(&self, shopper: &AccountId, list: List, id: &FilmId) -> Result<Why> {
