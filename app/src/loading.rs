@@ -30,12 +30,12 @@ where
     let visit = Visit::get();
     let client = visit.client();
     let fetched = Resource::new(key, move |key| call(client.clone(), key));
-    let retry = move |_: &(), _: Option<&()>, _| {
-        if fetched.read_untracked().as_ref().is_some_and(Result::is_err) {
+    Effect::new(move |ran_before: Option<()>| {
+        visit.retry.track();
+        if ran_before.is_some() && fetched.read_untracked().as_ref().is_some_and(Result::is_err) {
             fetched.refetch();
         }
-    };
-    Effect::watch(move || visit.retry.track(), retry, false);
+    });
     fetched
 }
 

@@ -1,17 +1,20 @@
 import { expect } from "@playwright/test";
 
-import { action, type Film } from "./actions.ts";
+import { action, type Film, type Round } from "./actions.ts";
 import { button, heading, newName } from "./fixtures.ts";
 
 const ERRORS = ".error:not(:empty)";
 
+async function titled(api: Round["api"], title: string): Promise<Film[]> {
+  return (await api<{ items: Film[] }>(`/admin/films?q=${title}`)).items.filter((film) => film.title === title);
+}
+
 action("admin", "a film is added and edited", async ({ page, mishap, visit, press, api }) => {
   const title = `Reel of ${newName()}`;
-  const found = async () => (await api<{ items: Film[] }>(`/admin/films?q=${title}`)).items;
   await visit("/admin/films/new");
   await page.getByLabel("Title", { exact: true }).fill(title);
   await press(button(page, "Save"));
-  const added = await found();
+  const added = await titled(api, title);
   expect(added).toHaveLength(1);
   const id = added[0]?.id ?? "";
   if (mishap === "Back") await visit(`/admin/films/${id}`);
@@ -29,18 +32,18 @@ action("admin", "a film is added and edited", async ({ page, mishap, visit, pres
   expect(await api(`/admin/films/${id}`)).toMatchObject({ overrides: [] });
 });
 
-action("admin", "a film is deleted, and that is undone", async ({ page, mishap, visit, press, api, total, expectedFailures }) => {
+action("admin", "a film is deleted, and that is undone", async ({ page, mishap, visit, press, api, expectedFailures }) => {
   expectedFailures.push("404");
   const title = `Reel of ${newName()}`;
   const { id } = await api<Film>("/admin/films", "POST", { title, price_cents: 100 });
   await visit(`/admin/films/${id}`);
   await press(button(page, "Delete film"));
   await expect(heading(page)).toHaveText(mishap === "Back" ? /not found/i : "Films");
-  expect(await total(`/admin/films?q=${title}`)).toBe(0);
+  expect(await titled(api, title)).toHaveLength(0);
   await visit("/admin/changes");
   await press(button(page, "Undo").first());
   await expect(page.locator(".log > li").nth(1)).toContainText("Undone by change");
-  expect(await total(`/admin/films?q=${title}`)).toBe(1);
+  expect(await titled(api, title)).toHaveLength(1);
 });
 
 action("admin", "credit is granted and taken back", async ({ page, shopper, count, visit, press, api }) => {

@@ -1,16 +1,10 @@
-import { execSync } from "node:child_process";
-
 import { defineConfig } from "@playwright/test";
 
 import type { Stocking } from "./fixtures.ts";
+import { findProgram } from "./store.ts";
 
-function find(...programs: string[]): string {
-  return execSync(programs.map((program) => `command -v ${program}`).join(" || ")).toString().trim();
-}
-
-const chromium = process.env.CHROMIUM ?? find("chromium", "chromium-browser", "google-chrome");
-const firefox = process.env.FIREFOX ?? find("firefox-esr", "firefox");
-const OWN_STORE_ONLY = ["owner.spec.ts", "main-path.spec.ts"];
+const chromium = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+const OWN_STORE_ONLY = ["owner.spec.ts", "firefox.spec.ts"];
 
 export default defineConfig<object, Stocking>({
   outputDir: "results",
@@ -30,19 +24,5 @@ export default defineConfig<object, Stocking>({
   projects: [
     { name: "demo", testIgnore: OWN_STORE_ONLY },
     { name: "own", testMatch: [...OWN_STORE_ONLY, "*.actions.spec.ts"], use: { demo: false } },
-    {
-      name: "firefox",
-      testMatch: "main-path.spec.ts",
-      // This channel drives an ordinary Firefox, over WebDriver BiDi.
-      use: {
-        demo: false,
-        browserName: "firefox",
-        channel: "moz-firefox",
-        launchOptions: { executablePath: firefox },
-        // Firefox ESR cannot be told to emulate these.
-        colorScheme: null,
-        contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
-      },
-    },
   ],
 });

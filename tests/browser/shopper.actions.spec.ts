@@ -1,8 +1,7 @@
 import { expect } from "@playwright/test";
 
-import { action } from "./actions.ts";
+import { action, type Film } from "./actions.ts";
 import { becomeAdmin, button, csv, signInDirectly } from "./fixtures.ts";
-import { settled } from "./mishaps.ts";
 
 action("shopper", "a film is bought once", async ({ page, film, count, visit, press, api, total }) => {
   await visit(`/films/${film.id}`);
@@ -85,12 +84,20 @@ action("shopper", "a gift code is redeemed once", async ({ page, store, shopper,
   expect(await api("/session")).toMatchObject({ account: { credit_cents: 5000 + 100 * count } });
 });
 
-action("shopper", "a history is imported and undone", async ({ page, film, visit, press, total }) => {
+const historyOf = (film: Film) => csv("ratings.csv", `Name,Year,Rating\n"${film.title}",${film.year},4\n`);
+
+action("shopper", "a history is imported once", async ({ page, film, count, visit, press, total }) => {
   await visit("/import");
-  await page.getByLabel("Your file").setInputFiles(csv("ratings.csv", `Name,Year,Rating\n"${film.title}",${film.year},4\n`));
+  await page.getByLabel("Your file").setInputFiles(historyOf(film));
+  await expect(button(page, "Import")).toBeVisible();
   await press(button(page, "Import"));
-  expect(await total("/me/ratings")).toBe(1);
-  await settled(page);
+  await expect(button(page, "Undo")).toHaveCount(count);
+  expect(await total("/me/ratings")).toBe(count);
+});
+
+action("shopper", "an import is undone", async ({ page, film, visit, press, total }) => {
+  await expect(await page.request.post("/api/v1/me/imports", { data: historyOf(film).buffer })).toBeOK();
+  await visit("/import");
   await press(button(page, "Undo"));
   await expect(button(page, "Undo")).toHaveCount(0);
   await expect(page.locator(".error:not(:empty)")).toHaveCount(0);

@@ -1,6 +1,6 @@
 // Runs the built binary on a scratch data folder.
 
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,6 +13,11 @@ export const PASSWORD = "lantern over the harbour";
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { cwd: ROOT });
 const { target_directory } = JSON.parse(metadata.toString()) as { target_directory: string };
 const BINARY = process.env.REELGRAPH_BINARY ?? join(target_directory, "debug/reelgraph");
+
+/** The path of the first of these that is installed. */
+export function findProgram(...names: string[]): string {
+  return execSync(names.map((name) => `command -v ${name}`).join(" || ")).toString().trim();
+}
 
 /** Everything that a process prints up to the first line that matches. */
 export async function outputUntil(child: ChildProcess, pattern: RegExp): Promise<string> {

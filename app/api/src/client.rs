@@ -7,6 +7,9 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::*;
 
+/// In bytes: what even a slow link sends in a few seconds.
+const SMALL_FILE: usize = 256 << 10;
+
 pub type Reply = Pin<Box<dyn Future<Output = Result<Response<Vec<u8>>, String>> + Send>>;
 
 /// Carries a request to the API: over the network in a browser, and by a call while the server
@@ -215,8 +218,9 @@ impl Client {
         path: String,
         file: Vec<u8>,
     ) -> Answer<T> {
+        let handling = if file.len() > SMALL_FILE { Handling::Long } else { Handling::Ordinary };
         let body = Some(("application/octet-stream", file));
-        read(&self.exchange(Handling::Long, method, path, body).await?)
+        read(&self.exchange(handling, method, path, body).await?)
     }
 
     async fn exchange(

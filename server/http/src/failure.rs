@@ -9,6 +9,12 @@ use reelgraph_api::{Code, Problem};
 
 pub struct Failure(Problem);
 
+const DATABASE_AWAY: &str = "the store cannot reach its database; try again shortly";
+
+/// Marks a reply to a change that may have been committed all the same.
+#[derive(Clone)]
+pub struct Undecided;
+
 pub type Reply<T> = Result<T, Failure>;
 
 impl From<Problem> for Failure {
@@ -27,8 +33,7 @@ impl From<reelgraph_shop::Error> for Failure {
                 Self(problem)
             }
             reelgraph_shop::Error::Unavailable(_) => Self(Problem::new(
-                Code::Unavailable,
-                "the store cannot reach its database; try again shortly",
+                Code::Unavailable, DATABASE_AWAY,
             )),
             reelgraph_shop::Error::Fault(cause) => {
                 tracing::error!("{cause}");
@@ -46,10 +51,13 @@ impl Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let status = self.0.code.status();
+        let (status, is_undecided) = (self.0.code.status(), self.0.detail == DATABASE_AWAY);
         let mut response =
             (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(self.0))
                 .into_response();
+        if is_undecided {
+ response.extensions_mut().insert(Undecided);
+}
         if status == StatusCode::UNAUTHORIZED {
             response
                 .headers_mut()

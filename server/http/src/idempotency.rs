@@ -18,7 +18,7 @@ use crate::{
     ApiState,
     bodies::Opening,
     caller::Anyone,
-    failure::{Failure, Reply},
+    failure::{Failure, Reply, Undecided},
     limits::KeyedTurn,
 };
 
@@ -85,6 +85,10 @@ async fn keep(
     response: Response,
     is_signed_in: bool,
 ) -> Reply<Response> {
+    // The key stays taken, so a repeat is told to check.
+    if response.extensions().get::<Undecided>().is_some() {
+        return Ok(response);
+    }
     let (parts, mut body) = response.into_parts();
     let text = |value: &HeaderValue| value.to_str().unwrap_or_default().to_owned();
     let mut kept = Kept {

@@ -15,6 +15,7 @@ crate::settings::settings! {
     epochs: usize = 28, 1..=10_000;
     patience: usize = 10, 1..=10_000;
     learning_rate: f64 = 0.005, 0.0..=10.0;
+    learning_rate_decay: f64 = 0.97, 0.0..=1.0;
     weight_decay: f64 = 0.3, 0.0..=100.0;
 
     ridge: f64 = 300.0, 0.001..=1e9;

@@ -186,13 +186,13 @@ impl Learner for TasteLearner<'_> {
     type Model = TasteModel;
 
     fn schedule(&self) -> Schedule {
-        let Settings { epochs, patience, learning_rate, weight_decay, .. } = *self.settings;
+        let Settings { epochs, patience, learning_rate, learning_rate_decay, weight_decay, .. } = *self.settings;
         let weight_decay = weight_decay as f32;
         Schedule {
             epochs,
             patience,
             learning_rate,
-            learning_rate_decay: 1.0,
+            learning_rate_decay,
             weight_decay,
             closing_share: 0.3,
         }
