@@ -88,7 +88,7 @@ fn measure(store: &str, wanted: impl Fn(&str) -> bool) {
     command(
         &workspace,
         "`train --model default`",
-        "train --data data --model default --device cpu",
+        "train --data data --model default --device cpu --force",
     );
 
     let (server, took) = timed(|| serve(&workspace));

@@ -35,8 +35,9 @@ test("a purchase shows a changed price first, charges once, and unlocks the film
 test("an admin tries a file dry, and downloads a backup", async ({ page, store }) => {
   await becomeAdmin(page, store);
   await open(page, "/admin/data");
-  await page.getByLabel("File, under 200 MB").setInputFiles(csv("mine.csv", "id;title;price\na;Mine;1,50\nb;Bad;free\n"));
-  await expect(page.getByText("mine.csv")).toBeVisible();
+  await page.getByLabel("File, under 200 MB").setInputFiles(csv("mine.csv", "id;Titel;price\na;Mine;1,50\nb;Bad;free\n"));
+  await expect(page.getByText("Mine · Bad")).toBeVisible();
+  await page.getByLabel("Titel").selectOption("Title");
   await button(page, "Dry run").first().click();
   await expect(page.locator(".job pre")).toContainText('mine.csv, line 3: price is "free"');
   await expect(page.locator(".job pre")).toContainText("Films: 1 added");

@@ -45,7 +45,7 @@ fn the_dashboard_counts_each_thing_once_and_seeing_as_a_shopper_counts_nothing()
     let (admin, rider) = (server.admin(&workspace), fan_of(&server, "rider", &["ml1", "ml2"]));
     // So that no place goes to their director's other films, which count apart from the model's picks.
     ["ml3", "ml4", "ml5"].iter().for_each(|film| rider.rate(film, 3.0));
-    admin.post("/admin/accounts/rider/credit", json!({ "cents": 200 })).ok();
+    admin.post("/admin/accounts/rider/credit", json!({ "cents": 2000 })).ok();
     let shown = top(&rider, 5, "/film/id");
     assert_eq!(top(&rider, 5, "/film/id"), shown);
     let placing = |film: &str| admin.get(&format!("/admin/accounts/rider/films/{film}")).ok();
@@ -57,7 +57,8 @@ fn the_dashboard_counts_each_thing_once_and_seeing_as_a_shopper_counts_nothing()
     for film in [&shown[0], &shown[0], &shown[1], "ml60"] {
         rider.get(&format!("/me/films/{film}")).ok();
     }
-    rider.post("/me/orders", json!({ "film_id": shown[0], "price_cents": 200 })).ok();
+    let price = rider.get(&format!("/films/{}", shown[0])).ok()["price_cents"].as_u64().unwrap();
+    rider.post("/me/orders", json!({ "film_id": shown[0], "price_cents": price })).ok();
     assert!(server.interrupt());
 
     let server = workspace.serve("");
@@ -74,5 +75,5 @@ fn the_dashboard_counts_each_thing_once_and_seeing_as_a_shopper_counts_nothing()
             .map(|day| day[name].as_u64().unwrap())
             .sum::<u64>()
     };
-    assert_eq!(["sales_cents", "orders", "sign_ups", "ratings"].map(total), [200, 1, 2, 5]);
+    assert_eq!(["sales_cents", "orders", "sign_ups", "ratings"].map(total), [price, 1, 2, 5]);
 }

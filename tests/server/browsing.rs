@@ -57,10 +57,11 @@ fn films_are_filtered_sorted_and_paged() {
     assert_eq!(visitor.list("/films?max_price_cents=200&sort=newest&limit=1", "/id"), ["ml30"]);
     assert_eq!(visitor.list("/films?sort=title&limit=1", "/title"), ["The Revue 31"]);
     let averages = visitor.list("/films?min_rating=4.2&limit=100", "/rating_average");
-    assert!(
-        (1..60).contains(&averages.len())
-            && averages.iter().all(|average| average.parse::<f32>().unwrap() >= 4.2)
-    );
+    let is_shown_as_enough =
+        |average: &&String| *format!("{:.1}", average.parse::<f32>().unwrap()) >= *"4.2";
+    let all = visitor.list("/films?limit=100", "/rating_average");
+    assert!((1..60).contains(&averages.len()));
+    assert_eq!(Vec::from_iter(&averages), Vec::from_iter(all.iter().filter(is_shown_as_enough)));
 
     let (mut seen, mut path) = (Vec::new(), Some("/films?limit=7".to_owned()));
     while let Some(page) = path.map(|path| visitor.get(&path).ok()) {

@@ -12,6 +12,7 @@ use reelgraph_app::{
 };
 
 use crate::{
+    columns::Columns,
     parts::{Input, Panel, Select, Task},
     training::Watched,
     words::translator,
@@ -58,9 +59,22 @@ fn upload(watched: Watched) -> AnyView {
     let (t, texts, task, visit) = (translator(), texts(), Task::new(), Visit::get());
     let [scale, dates, source] = ["5", "", ""].map(|text| RwSignal::new(text.to_owned()));
     let file = RwSignal::new(None::<ChosenFile>);
-    let choose = move |chosen| {
-        task.clear();
-        file.set(Some(chosen));
+    let columns = Columns::new();
+    let choose = move |chosen: ChosenFile| {
+        task.run(|client| async move {
+            file.set(None);
+            let guesses = match chosen.name().to_lowercase().ends_with(".zip") {
+                true => Vec::new(),
+                false => {
+                    client
+                        .guess_columns(&chosen.name(), chosen.read(texts, UPLOAD_MEGABYTES).await?)
+                        .await?
+                }
+            };
+            columns.show(guesses);
+            file.set(Some(chosen));
+            Ok(String::new())
+        });
     };
     let start = move |dry_run| {
         let Some(file) = file.get_untracked() else {
@@ -68,6 +82,7 @@ fn upload(watched: Watched) -> AnyView {
         };
         let options = ImportOptions {
             dry_run,
+            columns: Some(columns.as_option()),
             rating_scale: scale.get_untracked().parse().ok(),
             dates: match &*dates.get_untracked() {
                 "day" => Some(DateOrder::DayFirst),
@@ -86,7 +101,7 @@ fn upload(watched: Watched) -> AnyView {
         [("", t("As the file shows")), ("day", t("Day first")), ("month", t("Month first"))];
     view! {
         <Panel title=t("Import your own files")>
-            <p>{t("Films, facts or ratings, as CSV or JSON Lines with named columns, or a zip of a MovieLens, RecBole or exported folder.")}</p>
+            <p>{t("Films, facts or ratings, as an Excel workbook, CSV or JSON with named columns, or a zip of a MovieLens, RecBole or exported folder.")}</p>
             <label class="field">
                 <span>{t("File, under 200 MB")}</span>
                 <input
@@ -96,6 +111,7 @@ fn upload(watched: Watched) -> AnyView {
                 />
                 <strong role="status">{move || file.get().map(|file| file.name())}</strong>
             </label>
+            {columns.view()}
             <div class="row">
                 <Select label=t("Ratings are out of") value=scale options=options(&[("5", "5"), ("10", "10"), ("100", "100")]) />
                 <Select label=t("Dates") value=dates options=options(&orders) />

@@ -4,6 +4,7 @@
 #![recursion_limit = "512"]
 
 mod changes;
+mod columns;
 mod console;
 mod dashboard;
 mod data;

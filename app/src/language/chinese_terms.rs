@@ -399,4 +399,15 @@ pub const TERMS: &[(&str, &str)] = &[
     ),
     ("this run has no stored weights; train again", "这次运行没有保存权重，请重新训练。"),
     ("nothing served before this", "此前没有使用过其他模型。"),
+    // What a file's column may hold
+    ("film_id", "影片编号"),
+    ("runtime", "片长"),
+    ("price", "价格"),
+    ("imdb_id", "IMDb 编号"),
+    ("tmdb_id", "TMDB 编号"),
+    ("withdrawn", "已下架"),
+    ("user_id", "评分者"),
+    ("rating", "评分"),
+    ("timestamp", "评分日期"),
+    ("unused", "不使用"),
 ];

@@ -26,12 +26,18 @@ macro_rules! texts {
 const TERMS: &[(&str, &str)] = &[
     ("alternative_titles", "Other titles"),
     ("cents", "The amount"),
+    ("film_id", "Film’s id"),
+    ("imdb_id", "IMDb id"),
     ("price_cents", "The price"),
     ("q", "The search"),
     ("runtime_minutes", "Minutes"),
-    ("summary", "The synopsis"),
-    ("trailer_url", "The trailer link"),
-    ("watch_url", "The watch link"),
+    ("summary", "Synopsis"),
+    ("timestamp", "Date rated"),
+    ("tmdb_id", "TMDB id"),
+    ("trailer_url", "Trailer link"),
+    ("unused", "Not used"),
+    ("user_id", "Rater"),
+    ("watch_url", "Watch link"),
 ];
 
 texts! {

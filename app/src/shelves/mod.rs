@@ -97,7 +97,9 @@ pub fn RatingsPage() -> impl IntoView {
         |client, (order, page)| async move { client.ratings(order?, &page).await },
     );
     let card = move |rated: RatedFilm| {
-        let day = view! { <p class="facts">{date(rated.rated_at)}</p> };
+        // An imported rating may have no date.
+        let day =
+            (rated.rated_at > 0).then(|| view! { <p class="facts">{date(rated.rated_at)}</p> });
         film_card_with(rated.film, Some(fill(t.you_gave, &[&rated.stars])), day.into_any())
     };
     let sorts = [("highest", t.highest), ("lowest", t.lowest), ("title", t.title)];

@@ -32,9 +32,9 @@ impl From<reelgraph_shop::Error> for Failure {
                 }
                 Self(problem)
             }
-            reelgraph_shop::Error::Unavailable(_) => Self(Problem::new(
-                Code::Unavailable, DATABASE_AWAY,
-            )),
+            reelgraph_shop::Error::Unavailable(_) => {
+                Self(Problem::new(Code::Unavailable, DATABASE_AWAY))
+            }
             reelgraph_shop::Error::Fault(cause) => {
                 tracing::error!("{cause}");
                 Self::internal()
@@ -56,8 +56,8 @@ impl IntoResponse for Failure {
             (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(self.0))
                 .into_response();
         if is_undecided {
- response.extensions_mut().insert(Undecided);
-}
+            response.extensions_mut().insert(Undecided);
+        }
         if status == StatusCode::UNAUTHORIZED {
             response
                 .headers_mut()

@@ -15,6 +15,10 @@ use crate::{
     text::TextFile,
 };
 
+/// As RecBole's data sets name the column.
+const ITEM_IDS: [&str; 7] =
+    ["item_id", "business_id", "movie_id", "artist_id", "book_id", "product_id", "venue_id"];
+
 /// The files' own ids, numbered in order of appearance.
 #[derive(Default)]
 pub struct Ids(IndexSet<String>);
@@ -45,7 +49,10 @@ pub struct Dataset {
     /// By item. It may stop short of the last.
     pub summaries: Vec<String>,
     pub friends: Vec<(u32, u32)>,
+    /// What was noticed about the files.
+    pub notes: Vec<String>,
     folder: Folder,
+    rating_scale: u8,
     /// The items to rank.
     pub candidates: Vec<Item>,
 }
@@ -61,7 +68,7 @@ pub struct Pair {
 
 impl Dataset {
     /// `candidates` has one item id a line. Without it every item is a candidate.
-    pub fn read(folder: &Path, candidates: Option<&Path>) -> Result<Self, Error> {
+    pub fn read(folder: &Path, candidates: Option<&Path>, rating_scale: u8) -> Result<Self, Error> {
         let folder = Folder::open(folder)?;
         let find =
             |ending: &str| folder.find(|name| name.ends_with(ending))?.map(Entry::text).transpose();
@@ -69,8 +76,10 @@ impl Dataset {
 
         let inter = find(".inter")?
             .ok_or_else(|| Error::in_file(&folder.name, "there is no .inter file"))?;
-        let (scale, histories) =
-            read_interactions(&inter, |user, item| Some((users.add(user), items.add(item))))?;
+        let Interactions { scale, histories, note } =
+            read_interactions(&inter, rating_scale, |user, item| {
+                Some((users.add(user), items.add(item)))
+            })?;
         if histories.is_empty() {
             return Err(Error::in_file(&inter.name, "there are no interactions in this file"));
         }
@@ -82,8 +91,8 @@ impl Dataset {
         }
         let mut summaries = Vec::new();
         if let Some(file) = find(".item")? {
-            let table = Table::new(&file, Layout::Atomic, &["item_id"])?;
-            let (id, summary) = (table.column("item_id")?, table.optional("summary")?);
+            let table = Table::new(&file, Layout::Atomic, &ITEM_IDS)?;
+            let (id, summary) = (table.one_of(&ITEM_IDS)?, table.optional("summary")?);
             table.each_row(|row| {
                 let item = items.add(row.text(id)?);
                 summaries.resize(summaries.len().max(item + 1), String::new());
@@ -120,7 +129,9 @@ impl Dataset {
             relations,
             summaries,
             friends,
+            notes: Vec::from_iter(note),
             folder,
+            rating_scale,
             candidates,
         })
     }
@@ -129,8 +140,8 @@ impl Dataset {
     pub fn read_posters(&self, side: u32) -> Result<Vec<Option<Vec<u8>>>, Error> {
         let mut posters = vec![None; self.items.0.len()];
         if let Some(zip) = self.folder.find(|name| name == "posters.zip")? {
-            for image in
-                Images::list(zip, |id| self.items.find(id).map(|item| item as u32))?.read(|_| true)
+            for image in Images::list(zip, None, |id| self.items.find(id).map(|item| item as u32))?
+                .read(|_| true)
             {
                 let image = image?;
                 posters[image.film as usize] = picture::thumbnail(&image.bytes, side);
@@ -145,9 +156,10 @@ impl Dataset {
 
     /// Interactions to validate on, numbered as this data set is. Unknown users are passed over.
     pub fn read_validation(&self, path: &Path) -> Result<Feedback, Error> {
-        let (scale, histories) = read_interactions(&TextFile::open(path)?, |user, item| {
-            Some((self.users.find(user)?, self.item(item)))
-        })?;
+        let Interactions { scale, histories, .. } =
+            read_interactions(&TextFile::open(path)?, self.rating_scale, |user, item| {
+                Some((self.users.find(user)?, self.item(item)))
+            })?;
         if scale != self.feedback.scale() {
             return Err(Error::in_file(
                 path,
@@ -191,22 +203,36 @@ fn each_row<const N: usize>(
     })
 }
 
+struct Interactions {
+    scale: Scale,
+    histories: Vec<Vec<Interaction>>,
+    note: Option<String>,
+}
+
 /// With neither a `label` nor a `rating` column, every row is a like.
 fn read_interactions(
     file: &TextFile,
+    highest: u8,
     mut numbered: impl FnMut(&str, &str) -> Option<(usize, usize)>,
-) -> Result<(Scale, Vec<Vec<Interaction>>), Error> {
+) -> Result<Interactions, Error> {
     let table = Table::new(file, Layout::Atomic, &["user_id"])?;
     let (user, item, time) =
-        (table.column("user_id")?, table.column("item_id")?, table.optional("timestamp")?);
-    let (label, rating) = (table.optional("label")?, table.optional("rating")?);
+        (table.column("user_id")?, table.one_of(&ITEM_IDS)?, table.optional("timestamp")?);
+    let (label, rating) =
+        (table.optional("label")?, table.first_of(&["rating", "stars", "score"])?);
+    let stars = |text: &str| match number(text)? {
+        rating if rating > f64::from(highest) => {
+            Err("is above the scale; give the highest rating with --rating-scale")
+        }
+        rating => Ok(rating * 5.0 / f64::from(highest)),
+    };
     let zero_or_one =
         |text: &str| number(text).ok().filter(|n| [0.0, 1.0].contains(n)).ok_or("must be 0 or 1");
     let mut histories: Vec<Vec<Interaction>> = Vec::new();
     table.each_row(|row| {
         let value = match (label, rating) {
             (Some(label), _) => row.parse(label, zero_or_one)?,
-            (None, Some(rating)) => row.parse(rating, number)?,
+            (None, Some(rating)) => row.parse(rating, stars)?,
             (None, None) => 5.0,
         };
         let time = row.parse_optional(time, number)?.unwrap_or(0.0) as i64;
@@ -216,7 +242,8 @@ fn read_interactions(
         }
         Ok(())
     })?;
-    Ok((if label.is_some() { Scale::Labels } else { Scale::Stars }, histories))
+    let scale = if label.is_some() { Scale::Labels } else { Scale::Stars };
+    Ok(Interactions { scale, histories, note: table.note_on_unused() })
 }
 
 /// A linked entity is its item's node. Where items share an entity, each gets its facts.
@@ -251,4 +278,30 @@ fn read_graph(
         Graph::new(items + entities.0.len(), relations.0.len(), &facts),
         relations.0.into_iter().collect(),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(inter: &str, rating_scale: u8) -> Result<(Vec<f32>, Vec<String>), String> {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.inter"), inter).unwrap();
+        let read = Dataset::read(folder.path(), None, rating_scale).map_err(|error| error.cause)?;
+        Ok((read.feedback.history(0).iter().map(|entry| entry.value).collect(), read.notes))
+    }
+
+    #[test]
+    fn every_layout_gives_the_same_stars_and_no_scale_is_guessed() {
+        for (inter, scale) in [
+            ("user_id:token,item_id:token,rating:float\nu,a,2\nu,b,5", 5),
+            ("user_id:token item_id:token rating:float\nu a 2\nu b 5", 5),
+            ("user_id:token\tbusiness_id:token\tstars:float\nu\ta\t2\nu\tb\t5", 5),
+            ("user_id:token\titem_id:token\trating:float\nu\ta\t4\nu\tb\t10", 10),
+        ] {
+            assert_eq!(read(inter, scale), Ok((vec![2.0, 5.0], Vec::new())), "{inter}");
+        }
+        assert!(read("user_id,item_id,rating\nu,a,10", 5).unwrap_err().contains("--rating-scale"));
+        assert!(read("user_id,item_id,mark\nu,a,1", 5).unwrap().1[0].ends_with("not used: mark."));
+    }
 }

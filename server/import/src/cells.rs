@@ -43,6 +43,14 @@ pub fn year(text: &str) -> Parsed<u16> {
 
 pub fn minutes(text: &str) -> Parsed<u16> {
     let text = text.to_lowercase();
+    if let Some((hours, rest)) = text.split_once('h') {
+        let rest = rest.trim_matches(|c: char| !c.is_ascii_digit());
+        let hours = whole::<u8>(hours.trim()).ok().map(|hours| 60 * u16::from(hours));
+        let rest = if rest.is_empty() { Some(0) } else { whole::<u8>(rest).ok() };
+        if let Some((hours, rest)) = hours.zip(rest) {
+            return Ok(hours + u16::from(rest));
+        }
+    }
     let bare = ["minutes", "mins", "min"].iter().find_map(|unit| text.strip_suffix(unit));
     whole(bare.unwrap_or(&text).trim()).map_err(|_| "must be a whole number of minutes")
 }
@@ -75,63 +83,9 @@ pub fn name(text: &str) -> Parsed<String> {
     }
 }
 
-/// What a comma does in a list that has no `|`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Comma {
-    Separates,
-    /// It separates whole names, but not a name from its "Jr.".
-    SeparatesPeople,
-    BelongsToName,
-}
-
-/// A JSON array of names, or names with `|` or `;` between them.
-pub fn names(text: &str, comma: Comma) -> Parsed<Vec<String>> {
-    let parts: Vec<String> = match serde_json::from_str(text) {
-        Ok(parts) => parts,
-        Err(_) if ["[\"", "['", "[{", "{"].iter().any(|start| text.starts_with(start)) => {
-            return Err("must be names with | between them, or a JSON array of names");
-        }
-        Err(_) if text.contains('|') => text.split('|').map(str::to_owned).collect(),
-        Err(_) if text.contains(';') => text.split(';').map(str::to_owned).collect(),
-        Err(_) if comma == Comma::Separates => text.split(',').map(str::to_owned).collect(),
-        Err(_) if comma == Comma::SeparatesPeople => people(text)?,
-        Err(_) => vec![text.to_owned()],
-    };
-    parts.iter().filter(|part| !part.trim().is_empty()).map(|part| name(part)).collect()
-}
-
-fn people(text: &str) -> Parsed<Vec<String>> {
-    let mut people: Vec<String> = Vec::new();
-    for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
-        let is_suffix = ["Jr", "Sr", "II", "III", "IV"].contains(&part.trim_end_matches('.'));
-        match people.last_mut().filter(|_| is_suffix) {
-            Some(person) => *person += &format!(", {part}"),
-            None => people.push(part.to_owned()),
-        }
-    }
-    match people.len() > 1 && people.iter().any(|person| !person.contains(' ')) {
-        true => Err("could be one name or several; put | between names, or after a single one"),
-        false => Ok(people),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn lists_come_apart_only_where_that_is_clear() {
-        let people = |text| names(text, Comma::SeparatesPeople);
-        assert_eq!(
-            people("Ann Lee, Bo Ray, Jr., Cy Twombly").unwrap(),
-            ["Ann Lee", "Bo Ray, Jr.", "Cy Twombly"]
-        );
-        assert_eq!(people(r#"["A|B", "C"]"#).unwrap(), ["A|B", "C"]);
-        assert_eq!(people("Lee, Ann|").unwrap(), ["Lee, Ann"]);
-        assert!(people("Lee, Ann").is_err() && people("['Ann Lee']").is_err());
-        assert_eq!(names("Crime, Drama", Comma::Separates).unwrap(), ["Crime", "Drama"]);
-        assert_eq!(names("Films, Inc.", Comma::BelongsToName).unwrap(), ["Films, Inc."]);
-    }
 
     #[test]
     fn nine_of_ten_is_four_and_a_half_of_five() {

@@ -1,12 +1,12 @@
 //! A shopper's export from Letterboxd or IMDb.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     io::{Cursor, Read},
 };
 
 use bytes::Bytes;
-use reelgraph_api::Entry;
+use reelgraph_api::{Entry, Stars};
 
 use crate::{
     Error, Rejected, cells,
@@ -21,6 +21,7 @@ const MOST_ROWS: usize = 100_000;
 /// A review may run over several lines.
 const MOST_LINES: u64 = 500_000;
 const LARGEST_UNPACKED: u64 = 50 << 20;
+const LIKES: &str = "likes/films.csv";
 const KNOWN: [&str; 8] =
     ["Name", "Year", "Letterboxd URI", "Rating", "Const", "Title", "Your Rating", "You rated"];
 
@@ -57,7 +58,13 @@ impl Line {
         let titles = [Some(&self.title), self.original_title.as_ref()].into_iter().flatten();
         let titles = titles.map(String::as_str).collect();
         let sought = Sought { titles, year: self.year, imdb_id: self.imdb_id, tmdb_id: None };
-        match (matcher.find(&sought), self.kind) {
+        let found = match matcher.find(&sought) {
+            Found::Nothing => Some(matcher.alike(&sought))
+                .filter(|films| !films.is_empty())
+                .map_or(Found::Nothing, Found::Perhaps),
+            found => found,
+        };
+        match (found, self.kind) {
             (found @ Found::ById(_), _) | (found, Kind::Film) => found,
             (_, Kind::Series) => Found::Nothing,
             (Found::ByTitle(film), Kind::Doubtful) => Found::Perhaps(vec![film]),
@@ -70,7 +77,11 @@ impl Line {
 fn kind_of(title_type: &str) -> Kind {
     let words = title_type.to_lowercase();
     let has = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
-    if has(&["seri", "séri", "episod", "épisod", "folge", "game", "podcast"]) {
+    if words == "spielfilm" {
+        Kind::Film
+    } else if has(&["seri", "séri", "episod", "épisod", "folge", "podcast"])
+        || has(&["game", "spiel", "jeu", "juego", "gioco", "jogo", "ゲーム", "游戏"])
+    {
         Kind::Series
     } else if has(&["movie", "film", "película", "short", "video", "documentary"]) {
         Kind::Film
@@ -98,16 +109,21 @@ fn unzip(name: &str, bytes: Bytes) -> Result<Vec<TextFile>, Error> {
             Some((index, archive.name_for_index(index)?.ok()?.to_lowercase().replace('\\', "/")))
         })
         .filter(|(_, path)| {
-            !path.split('/').any(|part| ["deleted", "orphaned", "lists", "likes"].contains(&part))
+            !path.split('/').any(|part| ["deleted", "orphaned", "lists"].contains(&part))
         })
         .collect();
     let find = |wanted: &'static str| {
-        let named = paths.iter().filter(|(_, path)| path.rsplit('/').next() == Some(wanted));
+        let named =
+            paths.iter().filter(|(_, path)| format!("/{path}").ends_with(&format!("/{wanted}")));
         named.min_by_key(|(_, path)| path.len()).map(|&(index, _)| (index, wanted))
     };
     // The diary has each viewing's rating, and ratings.csv the one that stands.
-    let wanted =
-        [find("ratings.csv").or(find("diary.csv")), find("watchlist.csv"), find("watched.csv")];
+    let wanted = [
+        find("ratings.csv").or(find("diary.csv")),
+        find("watchlist.csv"),
+        find("watched.csv"),
+        find(LIKES),
+    ];
     let mut files = Vec::new();
     for (index, name) in wanted.into_iter().flatten() {
         let (entry, mut bytes) =
@@ -130,12 +146,12 @@ fn unzip(name: &str, bytes: Bytes) -> Result<Vec<TextFile>, Error> {
 
 impl History {
     fn add(&mut self, file: &TextFile) -> Result<(), Error> {
-        let table = Table::new(file, Layout::Csv, &KNOWN).map_err(|error| Error {
+        let table = Table::new(file, Layout::Csv, &KNOWN)?;
+        let title = table.one_of(&["Name", "Title"]).map_err(|error| Error {
             cause: format!("{}. Is this an export from Letterboxd or IMDb?", error.cause),
             ..error
         })?;
-        let (imdb, title) =
-            (table.first_of(&["Const", "imdbID"])?, table.one_of(&["Name", "Title"])?);
+        let imdb = table.first_of(&["Const", "imdbID"])?;
         let (original, year) = (table.optional("Original Title")?, table.optional("Year")?);
         let (title_type, address) =
             (table.optional("Title Type")?, table.optional("Letterboxd URI")?);
@@ -149,6 +165,7 @@ impl History {
             _ if is_diary => Some(Entry::Watched),
             (_, Some(_)) => table.optional("Position")?.map(|_| Entry::Wishlisted),
             (Some(_), None) => None,
+            (None, None) if name == LIKES => Stars::from_halves(8).map(Entry::Rated),
             (None, None) if name.contains("watchlist") => Some(Entry::Wishlisted),
             (None, None) if name.contains("watched") => Some(Entry::Watched),
             (None, None) => {
@@ -178,6 +195,7 @@ impl History {
             }
         }
 
+        let first = self.lines.len();
         let mut namesakes: HashMap<_, Vec<(usize, String)>> = HashMap::new();
         table.scan(|row| {
             let line = row.and_then(|row| {
@@ -219,6 +237,46 @@ impl History {
         {
             same.iter().for_each(|&(line, _)| self.lines[line].kind = Kind::Doubtful);
         }
+        if name == LIKES {
+            self.keep_unrated_likes(first);
+        }
         Ok(())
+    }
+
+    /// The likes are the lines from `first` on. With no date, they never replace a rating in the store.
+    fn keep_unrated_likes(&mut self, first: usize) {
+        let mut likes = self.lines.split_off(first);
+        let rated = self.lines.iter().filter(|line| matches!(line.entry, Entry::Rated(_)));
+        let rated: HashSet<_> = rated.map(|line| (&line.title, line.year)).collect();
+        likes.retain(|like| !rated.contains(&(&like.title, like.year)));
+        if !likes.is_empty() {
+            self.notes
+                .push("A film that you liked but did not rate counts as four stars.".to_owned());
+        }
+        self.lines.extend(likes.into_iter().map(|like| Line { at: None, ..like }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_like_counts_unless_the_film_is_rated_and_a_game_is_no_film() {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in [
+            ("ratings.csv", "Name,Year,Rating\nTide,1990,2"),
+            ("likes/films.csv", "Date,Name,Year\n2024-01-02,Tide,1990\n2024-01-02,Ebb,1991"),
+        ] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        let history = read(None, zip.finish().unwrap().into_inner().into()).unwrap();
+        let rated = |halves| Entry::Rated(Stars::from_halves(halves).unwrap());
+        let lines = history.lines.iter().map(|line| (&*line.title, line.entry));
+        assert_eq!(Vec::from_iter(lines), [("Tide", rated(4)), ("Ebb", rated(8))]);
+        assert_eq!(["Videospiel", "Jeu vidéo", "Videojuego"].map(kind_of), [Kind::Series; 3]);
     }
 }

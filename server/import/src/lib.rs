@@ -10,12 +10,15 @@ pub mod export;
 mod folder;
 pub mod history;
 pub mod ids;
+mod json;
+mod lists;
 pub mod matching;
 pub mod picture;
 pub mod services;
 pub mod starter;
 mod table;
 mod text;
+mod workbook;
 
 pub use self::{
     cells::name as tidy_name,

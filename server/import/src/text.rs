@@ -60,10 +60,18 @@ impl TextFile {
         Self::new(name.as_ref(), Contents::InMemory(bytes.into()))
     }
 
+    pub fn of_utf8(name: &Path, bytes: Vec<u8>) -> Self {
+        Self {
+            name: name.to_owned(),
+            contents: Contents::InMemory(bytes.into()),
+            encoding: encoding_rs::UTF_8,
+        }
+    }
+
     /// GroupLens itself ships both Latin-1 and UTF-8 under the name movies.dat.
     fn new(name: &Path, contents: Contents) -> Result<Self, Error> {
         let mut file = Self { name: name.to_owned(), contents, encoding: encoding_rs::UTF_8 };
-        let mut input = BufReader::with_capacity(BUFFER, file.bytes()?);
+        let mut input = BufReader::with_capacity(BUFFER, file.bytes(usize::MAX)?);
         let (mut detector, mut telling) = (EncodingDetector::new(Iso2022JpDetection::Deny), 0);
         let mut marked = None;
         while telling < BUFFERS_TO_GUESS_FROM {
@@ -80,19 +88,28 @@ impl TextFile {
         Ok(file)
     }
 
-    fn bytes(&self) -> Result<Limited, Error> {
+    fn bytes(&self, longest_line: usize) -> Result<Limited, Error> {
         let input = match &self.contents {
             Contents::OnDisk(path) => unpacked(path).map_err(|error| self.unreadable(error))?,
             Contents::InMemory(bytes) => Box::new(Cursor::new(bytes.clone())),
         };
-        Ok(Limited { input, read: 0, lines: 0, line_length: 0 })
+        Ok(Limited { input, read: 0, lines: 0, line_length: 0, longest_line })
     }
 
     /// Gives UTF-8, with U+FFFD for what is not text.
     pub fn reader(&self) -> Result<impl BufRead + use<>, Error> {
+        self.decoded(LONGEST_ROW)
+    }
+
+    /// For a caller that bounds what it reads by itself.
+    pub fn reader_of_any_lines(&self) -> Result<impl BufRead + use<>, Error> {
+        self.decoded(usize::MAX)
+    }
+
+    fn decoded(&self, longest_line: usize) -> Result<impl BufRead + use<>, Error> {
         let mut decoder = DecodeReaderBytesBuilder::new();
         let decoder = decoder.encoding(Some(self.encoding)).bom_override(true).strip_bom(true);
-        Ok(BufReader::with_capacity(BUFFER, decoder.build(self.bytes()?)))
+        Ok(BufReader::with_capacity(BUFFER, decoder.build(self.bytes(longest_line)?)))
     }
 
     pub fn is_empty(&self) -> Result<bool, Error> {
@@ -109,6 +126,7 @@ struct Limited {
     read: u64,
     lines: usize,
     line_length: usize,
+    longest_line: usize,
 }
 
 impl Read for Limited {
@@ -119,7 +137,7 @@ impl Read for Limited {
         self.lines += bytes.iter().filter(|&&byte| byte == b'\n').count();
         let since_line_end = bytes.iter().rev().position(|byte| b"\r\n".contains(byte));
         self.line_length = since_line_end.unwrap_or(self.line_length + length);
-        if self.line_length > LONGEST_ROW {
+        if self.line_length > self.longest_line {
             return Err(io::Error::other(format!("line {} is longer than 1 MB", self.lines + 1)));
         }
         if self.read >= LARGEST_FILE {

@@ -156,6 +156,9 @@ pub struct Import {
     /// Raters with one id are one person in all imports of this name
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
+    /// Say what a column holds, as in "Film name=title", or leave it out with "Notes=unused"
+    #[arg(long = "column", value_name = "NAME=MEANING")]
+    columns: Vec<String>,
     #[command(flatten)]
     pub store: StoreOptions,
 }
@@ -163,6 +166,7 @@ pub struct Import {
 impl Import {
     pub fn options(&self) -> ImportOptions {
         let Self { dry_run, rating_scale, dates, .. } = *self;
-        ImportOptions { dry_run, rating_scale, dates, source: self.source.clone() }
+        let columns = Some(self.columns.join("\n"));
+        ImportOptions { dry_run, rating_scale, dates, source: self.source.clone(), columns }
     }
 }

@@ -82,9 +82,19 @@ pub fn overrides(model: Model, settings: &[String]) -> Result<Vec<(String, Strin
 }
 
 #[derive(Args)]
-pub struct Experiment {
+pub struct DatasetOptions {
     /// A folder of RecBole atomic files
-    pub dataset: PathBuf,
+    #[arg(value_name = "DATASET")]
+    pub folder: PathBuf,
+    /// The highest rating. Ratings are turned into stars out of 5
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+    pub rating_scale: u8,
+}
+
+#[derive(Args)]
+pub struct Experiment {
+    #[command(flatten)]
+    pub dataset: DatasetOptions,
     #[arg(long, default_value = Model::DEFAULT.name, value_parser = model_name())]
     pub model: Model,
     #[command(flatten)]
@@ -130,8 +140,8 @@ pub struct Score {
 
 #[derive(Args)]
 pub struct Evaluate {
-    /// A folder of RecBole atomic files
-    pub dataset: PathBuf,
+    #[command(flatten)]
+    pub dataset: DatasetOptions,
     /// How to split it. The default is every protocol that suits the data
     #[arg(
         long, num_args = 1.., value_delimiter = ',',

@@ -30,7 +30,7 @@ struct Measure {
 }
 
 pub fn evaluate(options: Evaluate) -> Result<()> {
-    let dataset = Dataset::read(&options.dataset, None)?;
+    let dataset = super::experiments::read_dataset(&options.dataset, None)?;
     options.out.as_deref().map(check_writable).transpose()?;
     let mut knowledge = knowledge(&dataset, &options.model)?;
     knowledge.graph = match options.graph {

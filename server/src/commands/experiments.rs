@@ -14,9 +14,15 @@ use reelgraph_recommend::{Feedback, Request, Split, every_list};
 use reelgraph_shop::jobs::Event;
 
 use crate::{
-    cli::{Experiment, Rank, Score},
+    cli::{DatasetOptions, Experiment, Rank, Score},
     progress::{Display, event},
 };
+
+pub fn read_dataset(options: &DatasetOptions, candidates: Option<&Path>) -> Result<Dataset> {
+    let dataset = Dataset::read(&options.folder, candidates, options.rating_scale)?;
+    dataset.notes.iter().for_each(|note| eprintln!("{note}"));
+    Ok(dataset)
+}
 
 pub fn knowledge(dataset: &Dataset, models: &[Model]) -> Result<Knowledge> {
     let reads_posters = models.iter().any(|model| model.reads_posters);
@@ -53,7 +59,7 @@ fn train(
 
 pub fn rank(Rank { experiment, top, candidates, when }: Rank) -> Result<()> {
     let (dataset, display) =
-        (Dataset::read(&experiment.dataset, candidates.as_deref())?, Display::new());
+        (read_dataset(&experiment.dataset, candidates.as_deref())?, Display::new());
     let Trained { scorer, .. } = train(&experiment, &dataset, None, &display)?;
     let Dataset { users, items, feedback, candidates, .. } = &dataset;
     let mut progress = |done| display.show(Event::step("Ranking", done, feedback.user_count()));
@@ -65,7 +71,7 @@ pub fn rank(Rank { experiment, top, candidates, when }: Rank) -> Result<()> {
 }
 
 pub fn score(Score { experiment, pairs, valid }: Score) -> Result<()> {
-    let dataset = Dataset::read(&experiment.dataset, None)?;
+    let dataset = read_dataset(&experiment.dataset, None)?;
     let pairs = dataset.read_pairs(&pairs)?;
     let validation = valid.map(|path| dataset.read_validation(&path)).transpose()?;
     let Trained { scorer, assessment } = train(&experiment, &dataset, validation, &Display::new())?;

@@ -55,7 +55,7 @@ pub fn Check(label: &'static str, value: RwSignal<bool>) -> impl IntoView {
 
 #[component]
 pub fn Select(
-    label: &'static str,
+    #[prop(into)] label: String,
     value: RwSignal<String>,
     options: Vec<(String, String)>,
 ) -> impl IntoView {

@@ -332,6 +332,8 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Run {} now fills For you.", "“为你推荐”现由第 {} 次运行的模型提供。"),
     ("Compare run {}", "对比第 {} 次运行"),
     ("Running", "运行中"),
+    ("Check what each column holds.", "请核对每一列的内容。"),
+    ("Choose", "请选择"),
     ("Unknown", "未知"),
     (
         "{} is you. Give up being an admin? Only another admin can undo that.",
@@ -382,8 +384,8 @@ pub const WORDS: &[(&str, &str)] = &[
     ("Month first", "月在前"),
     ("Import your own files", "导入你自己的文件"),
     (
-        "Films, facts or ratings, as CSV or JSON Lines with named columns, or a zip of a MovieLens, RecBole or exported folder.",
-        "带列名的 CSV 或 JSON Lines 格式的电影、事实或评分，或者 MovieLens、RecBole 或导出文件夹的 zip 压缩包。",
+        "Films, facts or ratings, as an Excel workbook, CSV or JSON with named columns, or a zip of a MovieLens, RecBole or exported folder.",
+        "带列名的 Excel 工作簿、CSV 或 JSON 格式的电影、事实或评分，或者 MovieLens、RecBole 或导出文件夹的 zip 压缩包。",
     ),
     ("File, under 200 MB", "文件，小于 200 MB"),
     ("Ratings are out of", "评分满分"),

@@ -183,6 +183,10 @@ impl Client {
         self.upload(Method::POST, path, file).await
     }
 
+    pub async fn guess_columns(&self, name: &str, file: Vec<u8>) -> Answer<Vec<ColumnGuess>> {
+        self.upload(Method::POST, format!("/admin/columns/{}", segment(name)), file).await
+    }
+
     pub async fn start_fetch(&self, order: &FetchOrder) -> Answer<()> {
         self.call(Method::POST, "/admin/fetches".into(), Some(order)).await
     }

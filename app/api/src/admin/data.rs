@@ -83,6 +83,8 @@ pub struct ImportOptions {
     pub dates: Option<DateOrder>,
     /// Raters with one id are one person in all imports of this name.
     pub source: Option<String>,
+    /// Lines of `NAME=MEANING`, for columns whose names do not say what they hold.
+    pub columns: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

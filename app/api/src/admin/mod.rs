@@ -3,6 +3,7 @@
 mod accounts;
 mod changes;
 mod client;
+mod columns;
 mod dashboard;
 mod data;
 mod films;
@@ -11,5 +12,6 @@ mod query;
 mod training;
 
 pub use self::{
-    accounts::*, changes::*, dashboard::*, data::*, films::*, graph::*, query::*, training::*,
+    accounts::*, changes::*, columns::*, dashboard::*, data::*, films::*, graph::*, query::*,
+    training::*,
 };

@@ -16,7 +16,9 @@ use crate::{
 pub const PEOPLE_RELATIONS: [&str; 7] =
     ["director", "writer", "actor", "producer", "composer", "editor", "cinematographer"];
 pub const RELATIONS: [&str; 4] = ["relation", "job", "role", "predicate"];
-const SYNONYMS: [(&str, &str); 9] = [
+const SYNONYMS: [(&str, &str); 11] = [
+    ("production_company", "studio"),
+    ("production_companies", "studio"),
     ("cast", "actor"),
     ("actress", "actor"),
     ("starring", "actor"),

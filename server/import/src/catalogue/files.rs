@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
-use reelgraph_api::ImportOptions;
+use reelgraph_api::{ColumnGuess, ImportOptions, column_meanings};
 
-use super::{Catalogue, Draft, Images, Stock, facts, films, ratings, references};
+use super::{
+    Catalogue, Draft, Images, NoStock, Stock, facts, films, list_columns::MOVIELENS_100K, ratings,
+    references,
+};
 use crate::{
     Error,
     folder::{Entry, Folder},
+    json,
     table::{Layout, Table},
     text::TextFile,
+    workbook,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,14 +38,14 @@ const PARTS: [(Part, &[&str], &[&str]); 7] = [
     (Part::Facts, &["facts"], &["movieId", "relation", "name"]),
     (Part::Ratings, &["ratings"], &["userId", "movieId", "rating", "timestamp"]),
 ];
-const ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "dat", "jsonl", "ndjson", "json"];
+const ENDINGS: [&str; 8] = ["xlsx", "csv", "tsv", "txt", "dat", "jsonl", "ndjson", "json"];
 const ATOMIC_ENDINGS: [&str; 5] = ["item", "inter", "kg", "link", "ent"];
-const PICTURES: [&str; 2] = ["posters.zip", "stills.zip"];
+const PICTURES: [&str; 2] = ["posters", "stills"];
 
 fn part_of(key: &str) -> Option<Part> {
     match key.rsplit_once('.')? {
         (_, "item") => Some(Part::Films),
-        (_, "inter") => Some(Part::Ratings),
+        (_, "inter") | ("u", "data") => Some(Part::Ratings),
         (stem, ending) if ENDINGS.contains(&ending) => {
             PARTS.iter().find(|(_, names, _)| names.contains(&stem)).map(|&(part, ..)| part)
         }
@@ -51,7 +56,7 @@ fn part_of(key: &str) -> Option<Part> {
 fn is_read(key: &str) -> bool {
     let is_atomic =
         key.rsplit_once('.').is_some_and(|(_, ending)| ATOMIC_ENDINGS.contains(&ending));
-    part_of(key).is_some() || is_atomic || PICTURES.contains(&key)
+    part_of(key).is_some() || is_atomic || PICTURES.contains(&key.trim_end_matches(".zip"))
 }
 
 /// `path` is a folder, a zip of one, or a single file. Messages call it `name`.
@@ -74,15 +79,14 @@ pub fn read_with_links(
 ) -> Result<Catalogue, Error> {
     let alone = Folder::of_file(path, name);
     let key = alone.entries()[0].key.clone();
+    let is_zip = !path.is_dir() && key.ends_with(".zip") && !is_read(&key);
     let (folder, is_alone) = match path.is_dir() {
         true => (Folder::open(path)?, false),
-        false if key.ends_with(".zip") && !is_read(&key) => {
-            (Folder::of_zip(path, name, is_read)?, false)
-        }
+        false if is_zip => (Folder::of_zip(path, name, is_read)?, false),
         false => (alone, true),
     };
-    if [".xlsx", ".xls", ".ods", ".numbers"].iter().any(|ending| key.ends_with(ending)) {
-        return Err(Error::in_file(name, "this is a workbook; save it as CSV"));
+    if [".xls", ".ods", ".numbers"].iter().any(|ending| key.ends_with(ending)) {
+        return Err(Error::in_file(name, "save this workbook as .xlsx or CSV"));
     }
     let mut draft = Draft::new(stock, options.clone());
     if is_alone && !is_read(&key) {
@@ -105,49 +109,99 @@ pub fn read_with_links(
         }
     }
     for (key, is_poster) in PICTURES.into_iter().zip([true, false]) {
-        if let Some(entry) = folder.find(|found| found == key)? {
-            draft.read_images(entry, is_poster)?;
-        }
+        let film_named = |stem: &str| draft.film_by_key(stem, false);
+        let images = match folder.find(|found| found.trim_end_matches(".zip") == key)? {
+            Some(entry) => Images::list(entry, None, film_named)?,
+            None if is_zip => {
+                Images::list(&Folder::of_file(path, name).entries()[0], Some(key), film_named)?
+            }
+            None => continue,
+        };
+        draft.take_images(images, is_poster);
     }
-    let is_table =
-        |key: &str| [".csv", ".tsv", ".jsonl"].iter().any(|ending| key.ends_with(ending));
+    let meanings =
+        column_meanings(options.columns.as_deref().unwrap_or_default()).unwrap_or_default();
+    if let Some((column, _)) =
+        meanings.iter().find(|(name, _)| !draft.columns_met.iter().any(|met| met == name))
+    {
+        return Err(Error::in_file(name, format!("there is no column called {column:.60}")));
+    }
+    let is_table = |key: &str| {
+        [".csv", ".tsv", ".jsonl", ".json", ".xlsx"].iter().any(|ending| key.ends_with(ending))
+    };
     let unread = folder.keys().filter(|key| !is_alone && is_table(key) && !is_read(key));
     draft.catalogue.notes.extend(unread.take(20).map(|key| format!("{key} was not read.")));
     Ok(Catalogue { _unpacked: folder.into_unpacked(), ..draft.catalogue })
 }
 
+/// What an import of this one file would take each of its columns for.
+pub fn guess_columns(path: &Path, name: &Path) -> Result<Vec<ColumnGuess>, Error> {
+    let folder = Folder::of_file(path, name);
+    let (entry, mut draft) = (&folder.entries()[0], Draft::new(&NoStock, ImportOptions::default()));
+    if entry.key.ends_with(".zip") {
+        return Ok(Vec::new());
+    }
+    let part = part_of(&entry.key);
+    let (file, layout) = draft.open(part, entry)?;
+    let mut table = draft.table(&file, layout)?;
+    table.hides_rows = true;
+    // Reading asks for each column that it knows. What it finds amiss is for the import to say.
+    _ = draft.read_table(part, &table);
+    table.hides_rows = false;
+    let mut guesses = table.guesses()?;
+    if guesses.iter().all(|guess| guess.meaning != "price") {
+        let unclear = guesses.iter_mut().filter(|guess| films::may_be_price(&guess.name));
+        unclear.for_each(|guess| guess.meaning.clear());
+    }
+    Ok(guesses)
+}
+
 impl Draft<'_> {
     /// With no `part`, the file's columns decide.
     fn read_part(&mut self, part: Option<Part>, entry: &Entry) -> Result<(), Error> {
-        let file = entry.text()?;
+        let (file, layout) = self.open(part, entry)?;
         if file.is_empty()? {
             return match part {
                 None | Some(Part::Films) => Err(Error::in_file(&file.name, "this file is empty")),
                 Some(_) => Ok(()),
             };
         }
-        let layout = match (entry.key.rsplit('.').next().unwrap_or_default(), part) {
-            ("jsonl" | "ndjson" | "json", _) => Layout::JsonLines,
+        let table = self.table(&file, layout)?;
+        self.read_table(part, &table)
+    }
+
+    fn open(&mut self, part: Option<Part>, entry: &Entry) -> Result<(TextFile, Layout), Error> {
+        let (key, notes) = (&entry.key, &mut self.catalogue.notes);
+        if key.ends_with(".xlsx") {
+            let sheet = workbook::first_sheet(&entry.path)
+                .map_err(|cause| Error::in_file(&entry.name, cause))?;
+            notes.extend(
+                sheet.others.iter().map(|name| format!("The sheet {name} of {key} was not read.")),
+            );
+            return Ok((TextFile::of_utf8(&entry.name, sheet.csv), Layout::Csv));
+        }
+        let file = entry.text()?;
+        if file.encoding != encoding_rs::UTF_8 {
+            notes.push(format!("{key} was read as {}.", file.encoding.name()));
+        }
+        let layout = match (key.rsplit('.').next().unwrap_or_default(), part) {
+            _ if key == "u.item" => Layout::Bare("|", &MOVIELENS_100K),
+            _ if key == "u.data" => {
+                Layout::Bare("\t", &["user_id", "item_id", "rating", "timestamp"])
+            }
+            ("json", _) => return Ok((json::as_lines(file)?, Layout::JsonLines)),
+            ("jsonl" | "ndjson", _) => Layout::JsonLines,
             ("item" | "inter", _) => Layout::Atomic,
             ("dat", Some(part)) => Layout::Bare("::", PARTS[part as usize].2),
             _ => Layout::Csv,
         };
-        if file.encoding != encoding_rs::UTF_8 {
-            self.catalogue.notes.push(format!(
-                "{} was read as {}.",
-                entry.key,
-                file.encoding.name()
-            ));
-        }
-        self.read_table(part, &file, layout)
+        Ok((file, layout))
     }
 
-    fn read_table(
-        &mut self,
-        part: Option<Part>,
-        file: &TextFile,
-        layout: Layout,
-    ) -> Result<(), Error> {
+    fn table<'f>(&mut self, file: &'f TextFile, layout: Layout) -> Result<Table<'f>, Error> {
+        let meanings = column_meanings(self.options.columns.as_deref().unwrap_or_default())
+            .unwrap_or_default();
+        let spoken_of: Vec<_> = meanings.iter().map(|&(name, _)| name).collect();
         let known = [
             &references::IDS[..],
             &references::TITLES,
@@ -157,8 +211,16 @@ impl Draft<'_> {
             &ratings::RATERS,
             &films::SUMMARIES,
             &["kind", "genres", "rating"],
+            &spoken_of,
         ];
-        let table = Table::new(file, layout, &known.concat())?;
+        let mut table = Table::new(file, layout, &known.concat())?;
+        let missing = table.take_meanings(&meanings);
+        let met = spoken_of.into_iter().filter(|name| !missing.contains(name));
+        self.columns_met.extend(met.map(str::to_owned));
+        Ok(table)
+    }
+
+    fn read_table(&mut self, part: Option<Part>, table: &Table) -> Result<(), Error> {
         let part = match part {
             Some(part) => part,
             None if table.first_of(&facts::RELATIONS)?.is_some() => Part::Facts,
@@ -166,22 +228,20 @@ impl Draft<'_> {
             None => Part::Films,
         };
         match part {
-            Part::Films => self.read_films(&table),
-            Part::Links | Part::Summaries => self.read_details(&table),
-            Part::Relations => self.read_relations(&table),
-            Part::Nodes => self.read_nodes(&table),
-            Part::Facts => self.read_facts(&table),
-            Part::Ratings => self.read_ratings(&table),
+            Part::Films => self.read_films(table),
+            Part::Links | Part::Summaries => self.read_details(table),
+            Part::Relations => self.read_relations(table),
+            Part::Nodes => self.read_nodes(table),
+            Part::Facts => self.read_facts(table),
+            Part::Ratings => self.read_ratings(table),
         }
     }
 
-    fn read_images(&mut self, entry: &Entry, are_posters: bool) -> Result<(), Error> {
-        let mut images = Images::list(entry, |stem| self.film_by_key(stem, false))?;
+    fn take_images(&mut self, mut images: Images, are_posters: bool) {
         for (film, digest) in images.check(&mut self.catalogue.rejected) {
             let film = &mut self.catalogue.films[film as usize];
             *if are_posters { &mut film.poster } else { &mut film.still } = Some(digest);
         }
         self.catalogue.images.push(images);
-        Ok(())
     }
 }

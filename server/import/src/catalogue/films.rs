@@ -1,30 +1,21 @@
 //! The files that describe films: the films file, links and summaries.
 
-use std::collections::HashSet;
-
 use reelgraph_api::{Cents, FilmRecord, MOST_TITLES, web_address};
 
-use super::{Draft, facts::PEOPLE_RELATIONS, references::References, title::Title};
+use super::{Draft, list_columns::ListColumns, references::References, title::Title};
 use crate::{
-    Error,
-    cells::{self, Comma},
-    matching,
-    table::{Column, Layout, Row, Table},
+    Error, cells,
+    lists::{self, Comma},
+    table::{Column, Row, Table},
 };
 
 /// MovieLens has no prices.
 const DEFAULT_PRICE: Cents = Cents(399);
+/// IMDb's words for them.
+const NOT_FILMS: [&str; 5] = ["tvEpisode", "tvSeries", "tvMiniSeries", "tvPilot", "videoGame"];
+/// Each new film is compared with all of those of about its year, so only this many are.
+const MOST_COMPARED: usize = 2000;
 pub const SUMMARIES: [&str; 5] = ["summary", "synopsis", "overview", "plot", "description"];
-/// With the people, these may be columns of the films file.
-const OTHER_RELATIONS: [(&str, Comma); 6] = [
-    ("studio", Comma::BelongsToName),
-    ("country", Comma::Separates),
-    ("language", Comma::Separates),
-    ("subgenre", Comma::Separates),
-    ("subject", Comma::BelongsToName),
-    ("category", Comma::BelongsToName),
-];
-
 /// The columns that say something of a film, other than its titles and its facts.
 struct Details {
     runtime: Option<Column>,
@@ -44,8 +35,10 @@ impl Details {
                 "runtime_mins",
                 "minutes",
                 "duration",
+                "running_time",
+                "running_time_min",
             ])?,
-            price: table.optional("price")?,
+            price: table.first_of(&["price", "regular_price", "variant_price", "price_usd"])?,
             summary: table.first_of(&SUMMARIES)?,
             trailer: table.first_of(&["trailer_url", "trailer"])?,
             watch: table.optional("watch_url")?,
@@ -81,74 +74,64 @@ impl Details {
     }
 }
 
-fn list_columns(table: &Table) -> Result<Vec<(&'static str, Comma, Column)>, Error> {
-    let people = PEOPLE_RELATIONS.map(|relation| (relation, Comma::SeparatesPeople));
-    let mut lists = Vec::new();
-    for (relation, comma) in
-        [("genre", Comma::Separates)].into_iter().chain(people).chain(OTHER_RELATIONS)
-    {
-        let plural =
-            relation.strip_suffix('y').map_or(format!("{relation}s"), |stem| format!("{stem}ies"));
-        let synonym = match (relation, table.layout()) {
-            ("actor", _) => "cast",
-            ("genre", Layout::Atomic) => "class",
-            _ => relation,
-        };
-        lists.extend(
-            table.first_of(&[relation, &plural, synonym])?.map(|column| (relation, comma, column)),
-        );
-    }
-    Ok(lists)
+pub fn may_be_price(column: &str) -> bool {
+    column.to_lowercase().contains("price")
 }
 
-/// Whether two films' titles have no word in common but an article.
-fn are_strangers(new: &Title, old: &FilmRecord) -> bool {
-    let words = |title: &String, others: &[String]| -> HashSet<String> {
-        let words = others.iter().chain([title]).flat_map(|title| matching::words(title));
-        words.filter(|word| !["the", "a", "an"].contains(&&**word)).collect()
+fn twin_note(line: u64, new: &FilmRecord, old: &FilmRecord) -> String {
+    let named = |film: &FilmRecord| match film.year {
+        Some(year) => format!("{} ({year})", film.title),
+        None => film.title.clone(),
     };
-    new.main != old.title
-        && words(&new.main, &new.alternatives)
-            .is_disjoint(&words(&old.title, &old.alternative_titles))
+    format!(
+        "Line {line} adds {} beside {}. If it is meant to correct that film, give it the id {}.",
+        named(new),
+        named(old),
+        old.id
+    )
 }
 
 impl Draft<'_> {
     pub(crate) fn read_films(&mut self, table: &Table) -> Result<(), Error> {
         let (references, details, lists) =
-            (References::of_films(table)?, Details::of(table)?, list_columns(table)?);
-        let title =
-            references.title.ok_or_else(|| table.header_error("there is no title column"))?;
-        let other_titles = table.optional("alternative_titles")?;
+            (References::of_films(table)?, Details::of(table)?, ListColumns::of(table)?);
+        let (other_titles, kind) =
+            (table.optional("alternative_titles")?, table.optional("title_type")?);
+        let original_title = table
+            .first_of(&["original_title", "alternative_titles"])?
+            .filter(|&column| Some(column) != other_titles);
+        let title = references.title.or(original_title).ok_or_else(|| table.lacks("title"))?;
         // Passing over `price_cents` or `Price (EUR)` would put every film on sale at the default.
-        let is_price =
-            |name: &&String| details.price.is_none() && name.to_lowercase().contains("price");
+        let is_price = |name: &&String| details.price.is_none() && may_be_price(name);
         if let Some(other) = table.unused().iter().find(is_price) {
             return Err(table.header_error(format!(
-                "rename {other:?} to price, with amounts in dollars such as 4.99"
+                "it is not clear whether {other:?} is the price. If it is what a film sells for, in dollars \
+                 such as 4.99, say that it holds the price. If not, say that it is unused"
             )));
         }
-        let (mut stocked, mut strangers) = (0, Vec::new());
+        let (mut stocked, mut strangers, mut passed_over, mut compared) = (0, Vec::new(), 0, 0);
         let good = self.sift(table, |draft, row| {
+            if row.optional(kind).is_some_and(|kind| NOT_FILMS.contains(&kind)) {
+                passed_over += 1;
+                return Ok(());
+            }
             let text = row.parse(title, cells::name)?;
             // A file that lists other titles apart has no need to put them in brackets.
-            let title = match other_titles {
+            let mut title = match other_titles {
                 Some(_) => {
                     let others = row.parse_optional(other_titles, |text| {
-                        cells::names(text, Comma::BelongsToName)
+                        lists::names(text, Comma::BelongsToName)
                     })?;
                     Title { main: text, alternatives: others.unwrap_or_default(), year: None }
                 }
                 None => Title::parse(&text),
             };
-            let mut facts = Vec::new();
-            for &(relation, comma, column) in &lists {
-                let names =
-                    row.parse_optional(Some(column), |text| match (relation, table.layout()) {
-                        ("genre", Layout::Atomic) => cells::names(&text.replace(' ', "|"), comma),
-                        _ => cells::names(text, comma),
-                    })?;
-                facts.extend(names.into_iter().flatten().map(|name| (relation, name)));
-            }
+            let facts = lists.read(row)?;
+            let original = row.parse_optional(original_title, cells::name)?;
+            title.alternatives.extend(
+                original
+                    .filter(|other| *other != title.main && !title.alternatives.contains(other)),
+            );
             let id = references.id_for(draft, row, &title)?;
             if draft.stock.node(id.as_str()).is_some() {
                 return Err(row.error(format!("the id {id} is that of a node in the graph")));
@@ -166,6 +149,14 @@ impl Draft<'_> {
                 return Err(row.error("there are over 50 alternative titles"));
             }
             film.title.clone_from(&title.main);
+            let imdb_key = references.key(row).filter(|key| key.starts_with("tt") && key.len() > 8);
+            film.imdb_id = film.imdb_id.or(imdb_key.and_then(|key| cells::imdb_id(key).ok()));
+            if old.is_none() && references.key(row).is_none() && compared < MOST_COMPARED {
+                compared += 1;
+                let twin =
+                    references.near_twin(draft, &film).and_then(|id| draft.stock.film(id.as_str()));
+                draft.catalogue.notes.extend(twin.map(|twin| twin_note(row.line, &film, twin)));
+            }
 
             let key = references.key(row).unwrap_or(id.as_str());
             let named = || format!("{} {key}", references.id_name(table));
@@ -180,7 +171,7 @@ impl Draft<'_> {
             }
             if let Some(old) = old.filter(|_| references.key(row).is_some()) {
                 stocked += 1;
-                if are_strangers(&title, old) {
+                if title.is_stranger_to(old) {
                     strangers.push(format!(
                         "{} is {:?} in these files, but {:?}",
                         named(),
@@ -200,6 +191,11 @@ impl Draft<'_> {
             }
             Ok(())
         })?;
+        if passed_over > 0 {
+            self.catalogue
+                .notes
+                .push(format!("{passed_over} series, episodes and games were left out."));
+        }
         // Releases retitle a few films, so only a majority of strangers means another catalogue.
         // Mixing two could not be undone.
         match strangers.first().filter(|_| 2 * strangers.len() > stocked) {
@@ -207,10 +203,10 @@ impl Draft<'_> {
                 table.path(),
                 format!(
                     "{clash} in the store. Give new films ids that the store does not use; to retitle a film, \
-                     keep its old title in brackets"
+                     give its old title in an alternative_titles column"
                 ),
             )),
-            None if good == 0 => {
+            None if good == passed_over => {
                 Err(Error::in_file(table.path(), "there are no films in this file"))
             }
             None => Ok(()),

@@ -1,10 +1,11 @@
-//! An owner's films, facts and ratings: MovieLens folders, CSV, JSON Lines and RecBole atomic files.
+//! An owner's films, facts and ratings: MovieLens folders, workbooks, CSV, JSON and RecBole atomic files.
 //! `docs/importing.md` describes the files.
 
 mod facts;
 mod files;
 mod films;
 mod images;
+mod list_columns;
 mod ratings;
 mod recbole;
 mod references;
@@ -18,7 +19,7 @@ use tempfile::TempDir;
 
 pub(crate) use self::title::natural_order;
 pub use self::{
-    files::{read, read_with_links},
+    files::{guess_columns, read, read_with_links},
     images::{Image, Images},
 };
 use crate::{
@@ -108,6 +109,8 @@ pub struct Draft<'a> {
     pub(crate) movie_prefix: &'static str,
     /// Whether any stocked film has a `movieId`, and whether any has a bare number.
     stocked_ids: [bool; 2],
+    /// The columns that the owner has spoken of, and that some file has.
+    columns_met: Vec<String>,
     /// The films file's own ids.
     keys: HashMap<String, u32>,
     /// For each film, the place of its next fact.
@@ -129,6 +132,7 @@ impl<'a> Draft<'a> {
             stocked_ids,
             movie_prefix: "ml",
             keys,
+            columns_met: Vec::new(),
             next_places: Vec::new(),
         }
     }
@@ -140,7 +144,7 @@ impl<'a> Draft<'a> {
         number as u32
     }
 
-    /// Reads a table's rows, and sets the bad ones aside. A file with no good row is refused.
+    /// Reads a table's rows, and sets the bad ones aside. A file with mostly bad rows is refused.
     fn sift(
         &mut self,
         table: &Table,
@@ -157,18 +161,22 @@ impl<'a> Draft<'a> {
         {
             return Err(rejected.first.remove(at));
         }
+        if rejected.count > good {
+            let (bad, Error { place, cause }) = (rejected.count, rejected.first.remove(0));
+            let cause = format!(
+                "{cause}. Of {} rows, {bad} cannot be read, so none was imported",
+                good + bad
+            );
+            return Err(Error { place, cause });
+        }
         self.catalogue.rejected.count += rejected.count - rejected.first.len();
         rejected.first.into_iter().for_each(|error| self.catalogue.rejected.add(error));
-        let unused = table.unused();
-        if !unused.is_empty() {
-            let file = table.path().file_name().unwrap_or_default().display();
-            self.catalogue
-                .notes
-                .push(format!("These columns of {file} were not used: {}.", unused.join(", ")));
-        }
+        self.catalogue.notes.extend(table.note_on_unused());
         Ok(good)
     }
 }
 
+#[cfg(test)]
+mod shape_tests;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! How a row says which film it is about.
 
-use reelgraph_api::FilmId;
+use reelgraph_api::{FilmId, FilmRecord};
 
 use super::{Draft, title::Title};
 use crate::{
@@ -11,9 +11,40 @@ use crate::{
 
 /// The first is MovieLens's.
 pub const IDS: [&str; 5] = ["movieId", "film_id", "item_id", "id", "sku"];
-pub const TITLES: [&str; 6] = ["title", "movie_title", "film_title", "film", "movie", "name"];
-pub const YEARS: [&str; 4] = ["year", "release_year", "release_date", "released"];
-pub const IMDB_IDS: [&str; 4] = ["imdb_id", "imdb", "tconst", "const"];
+/// The first `PLAIN_TITLES` can be nothing else, and the last is a title only in a file of films.
+pub const TITLES: [&str; 10] = [
+    "title",
+    "movie_title",
+    "film_title",
+    "primary_title",
+    "series_title",
+    "movie_name",
+    "film_name",
+    "film",
+    "movie",
+    "name",
+];
+const PLAIN_TITLES: usize = 7;
+pub const YEARS: [&str; 8] = [
+    "year",
+    "release_year",
+    "released_year",
+    "start_year",
+    "title_year",
+    "year_of_release",
+    "release_date",
+    "released",
+];
+pub const IMDB_IDS: [&str; 8] = [
+    "imdb_id",
+    "imdb",
+    "tconst",
+    "const",
+    "imdb_title_id",
+    "imdb_url",
+    "imdb_link",
+    "movie_imdb_link",
+];
 pub const TMDB_IDS: [&str; 2] = ["tmdb_id", "tmdb"];
 
 pub struct References {
@@ -40,23 +71,26 @@ impl References {
 
     /// In other files `id` is the row's own, and `name` is a node's or a rater's.
     pub fn to_films(table: &Table) -> Result<Self, Error> {
-        let references = Self::new(table, &["movieId", "film_id", "item_id", "sku"], &TITLES[..5])?;
+        let references = Self::new(
+            table,
+            &["movieId", "film_id", "item_id", "sku"],
+            &TITLES[..TITLES.len() - 1],
+        )?;
         match [references.id, references.title, references.imdb, references.tmdb]
             .iter()
             .any(Option::is_some)
         {
             true => Ok(references),
-            false => {
-                Err(table.header_error("there is no film_id, movieId, imdb_id or title column"))
-            }
+            false => Err(table.lacks("film_id, movieId, imdb_id or title")),
         }
     }
 
     fn new(table: &Table, ids: &[&str], titles: &[&str]) -> Result<Self, Error> {
+        let id = table.first_of(ids)?;
         Ok(Self {
-            id: table.first_of(ids)?,
-            is_movielens: table.optional(IDS[0])?.is_some(),
-            title_may_be_id: table.first_of(&titles[..3])?.is_none(),
+            id,
+            is_movielens: id.is_some() && table.optional(IDS[0])? == id,
+            title_may_be_id: table.first_of(&titles[..PLAIN_TITLES])?.is_none(),
             title: table.first_of(titles)?,
             year: table.first_of(&YEARS)?,
             imdb: table.first_of(&IMDB_IDS)?,
@@ -76,12 +110,14 @@ impl References {
     /// The id in the store of the film that a row of the films file describes.
     pub fn id_for(&self, draft: &Draft, row: &Row, title: &Title) -> Result<FilmId, Error> {
         if let Some(key) = self.key(row) {
-            let number = cells::whole::<u32>(key).ok().filter(|_| self.is_movielens);
-            let id = number.map_or_else(
-                || ids::made_safe(key),
-                |number| format!("{}{number}", draft.movie_prefix),
-            );
-            return Ok(id.into());
+            let plain = ids::made_safe(key);
+            let Ok(number) = cells::whole::<u32>(key) else { return Ok(plain.into()) };
+            let prefixed = format!("{}{number}", draft.movie_prefix);
+            let [id, other] = if self.is_movielens { [prefixed, plain] } else { [plain, prefixed] };
+            // An earlier file may have called the column of these ids something else.
+            let is_other = draft.stock.film(&id).is_none()
+                && draft.stock.film(&other).is_some_and(|film| !title.is_stranger_to(film));
+            return Ok(if is_other { other } else { id }.into());
         }
         let sought = self.sought(row, title)?;
         let (matcher, films) = self.known(draft);
@@ -135,6 +171,12 @@ impl References {
             imdb_id: row.parse_optional(self.imdb, cells::imdb_id)?,
             tmdb_id: row.parse_optional(self.tmdb, cells::whole)?,
         })
+    }
+
+    /// A stocked film that a new one, with no id to tell them apart, may be a correction of.
+    pub fn near_twin(&self, draft: &Draft, film: &FilmRecord) -> Option<FilmId> {
+        let (matcher, films) = self.known(draft);
+        matcher.near_twin(&film.title, film.year).map(|twin| films[twin].clone())
     }
 
     fn known(&self, draft: &Draft) -> &(Matcher, Vec<FilmId>) {

@@ -9,7 +9,7 @@ use super::*;
 const MOVIES: &str = "movieId,title,genres\n1,\"Cité, La (1995)\",Drama|Children\n2,Heat (1995),(no genres listed)\n";
 const RATINGS: &str = "userId,movieId,rating,timestamp\n7,2,4.5,100\n7,1,3,200\n";
 
-fn read_files(files: &[(&str, &[u8])]) -> Result<Catalogue, String> {
+pub(super) fn read_files(files: &[(&str, &[u8])]) -> Result<Catalogue, String> {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
@@ -24,7 +24,7 @@ fn gzip(contents: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
+pub(super) fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in entries {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -34,7 +34,7 @@ fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// One pixel, under a header that claims this size.
-fn png(side: u32) -> Vec<u8> {
+pub(super) fn png(side: u32) -> Vec<u8> {
     let (mut bytes, mut checksum) = (Vec::new(), flate2::Crc::new());
     image::GrayImage::new(1, 1)
         .write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))
@@ -132,7 +132,11 @@ fn a_file_that_is_ambiguous_or_too_large_is_refused_with_its_cause() {
     let long_line = gzip(format!("userId,movieId,rating\n1,1,4\n{}", "7".repeat(3 << 20)));
     let cases: [(&str, &[u8], &str); 9] = [
         ("ratings.csv", b"u\0s\0e\0r\0\n\0", "UTF-16 with no byte-order mark"),
-        ("ratings.csv", b"1,1,4,0\n", "there is no header with a movieId column"),
+        (
+            "ratings.csv",
+            b"1,1,4,0\n",
+            "there is no film_id, movieId, imdb_id or title column. The columns are: 1, 1, 4, 0",
+        ),
         ("ratings.csv.gz", &gzip(RATINGS)[..30], "ratings.csv.gz: cannot read"),
         ("ratings.csv.gz", &long_line, "line 3 is longer than 1 MB"),
         ("ratings.csv", b"user,film_id,rating\n1,1,3\n1,2,9\n", "line 3: this rating is above 5"),
@@ -141,7 +145,7 @@ fn a_file_that_is_ambiguous_or_too_large_is_refused_with_its_cause() {
             b"user,film_id,rating,date\n1,1,3,01/02/2024\n",
             "line 2: date is \"01/02/2024\", but could have the day or the month first",
         ),
-        ("ratings.json", b"[{\"user\": 1}]", "this is not JSON Lines"),
+        ("ratings.json", b"[{\"user\": 1},", "this is not whole JSON"),
         ("movies.dat", b"1::Other (2000)::Drama", "remove one of the two"),
         ("posters.zip", b"no zip", "posters.zip"),
     ];
@@ -153,7 +157,7 @@ fn a_file_that_is_ambiguous_or_too_large_is_refused_with_its_cause() {
         ("movieId,title,trailer_url\n1,One,javascript:alert(1)\n", "must start with https://"),
         ("movieId,title\n", "there are no films"),
         ("", "movies.csv: this file is empty"),
-        ("movieId,title,price_cents\n1,One,499\n", "rename \"price_cents\" to price"),
+        ("movieId,title,price_cents\n1,One,499\n", "whether \"price_cents\" is the price"),
     ] {
         let error = read_files(&[("movies.csv", movies.as_bytes())]).err().unwrap();
         assert!(error.contains(expected), "{error}");

@@ -1,6 +1,10 @@
 //! Takes a MovieLens title apart: `Postino, Il (The Postman) (1994)`.
 
-use crate::cells;
+use std::collections::HashSet;
+
+use reelgraph_api::FilmRecord;
+
+use crate::{cells, matching};
 
 /// Articles that library order moves to the end, in the languages that the data has.
 const ARTICLES: &str = "the a an le la les l' un une il lo i gli una uno el los las der die das ein \
@@ -14,6 +18,17 @@ pub struct Title {
 }
 
 impl Title {
+    /// Whether its titles and the film's have no word in common but an article.
+    pub fn is_stranger_to(&self, old: &FilmRecord) -> bool {
+        let words = |title: &String, others: &[String]| -> HashSet<String> {
+            let words = others.iter().chain([title]).flat_map(|title| matching::words(title));
+            words.filter(|word| !["the", "a", "an"].contains(&&**word)).collect()
+        };
+        self.main != old.title
+            && words(&self.main, &self.alternatives)
+                .is_disjoint(&words(&old.title, &old.alternative_titles))
+    }
+
     pub fn parse(text: &str) -> Self {
         // MovieLens 1M has a title with `&#8230;` in it.
         let text = cells::name(&html_escape::decode_html_entities(text))
@@ -24,8 +39,16 @@ impl Title {
             last_bracket(rest).and_then(|(before, inner)| Some((before, year(inner)?)))
         {
             (rest, title.year) = (before, Some(year));
+        } else {
+            // MovieLens always ends a title with its year, so here brackets are part of the title.
+            let is_filed = [", The", ", A", ", An"].iter().any(|article| rest.ends_with(article));
+            title.main = if is_filed { natural_order(rest) } else { rest.to_owned() };
+            return title;
         }
-        while let Some((before, inner)) = last_bracket(rest) {
+        let stands_apart = |text: &str, before: &str| text[before.len()..].starts_with(' ');
+        while let Some((before, inner)) =
+            last_bracket(rest).filter(|split| stands_apart(rest, split.0))
+        {
             let inner = inner.trim_start_matches("a.k.a.").trim_start_matches("aka ").trim();
             title.alternatives.insert(0, natural_order(inner));
             rest = before;
@@ -61,7 +84,10 @@ pub fn natural_order(title: &str) -> String {
     // The article may also end the part before a subtitle: "Crow, The: Wicked Prayer".
     let ends = [Some(title.len()), title.find(':')];
     for (head, subtitle) in ends.into_iter().flatten().map(|end| title.split_at(end)) {
-        if let Some((rest, article)) = head.rsplit_once(", ").filter(|(_, last)| is_article(last)) {
+        if let Some((rest, article)) = head
+            .rsplit_once(", ")
+            .filter(|(rest, last)| is_article(last) && !rest.starts_with(&format!("{last},")))
+        {
             let space = if article.ends_with('\'') { "" } else { " " };
             return format!("{article}{space}{rest}{subtitle}");
         }
@@ -93,6 +119,10 @@ mod tests {
             ("(2046)", "(2046)", &[], None),
             ("Associate, The (L'Associe)(1982)", "The Associate", &["L'Associe"], Some(1982)),
             ("And So&#8230; & On (1991)", "And So… & On", &[], Some(1991)),
+            ("Up (and Down)", "Up (and Down)", &[], None),
+            ("Hero(ine) (2017)", "Hero(ine)", &[], Some(2017)),
+            ("Lighthouse, The", "The Lighthouse", &[], None),
+            ("Die, Monster, Die (1965)", "Die, Monster, Die", &[], Some(1965)),
             ("Moonlight", "Moonlight", &[], None),
         ] {
             let title = Title::parse(text);

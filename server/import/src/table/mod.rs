@@ -1,5 +1,6 @@
 //! Rows and columns of a text file, with errors that name the line, the column and the value.
 
+mod columns;
 mod records;
 
 use std::{cell::RefCell, fmt::Display, path::Path};
@@ -13,9 +14,8 @@ use crate::{Error, Rejected, text::TextFile};
 
 /// Spreadsheets put titles and notes above the header; this many lines are searched for it.
 const HEADER_SEARCH_LINES: u64 = 20;
+const BLANKS: [&str; 7] = ["N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"];
 const MOST_KEYS: usize = 200;
-/// Every row's error may repeat a column's name, so only this many of its characters are given.
-const SHOWN_NAME: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -23,7 +23,7 @@ pub enum Layout {
     Csv,
     /// An object on each line.
     JsonLines,
-    /// RecBole's: tabs, no quoting, and a header of `name:type`.
+    /// RecBole's: tabs, commas or spaces, no quoting, and a header of `name:type`.
     Atomic,
     /// These columns, with this between them and no header.
     Bare(&'static str, &'static [&'static str]),
@@ -34,11 +34,16 @@ pub struct Table<'a> {
     layout: Layout,
     delimiter: u8,
     names: Vec<String>,
-    asked_for: RefCell<Vec<usize>>,
+    /// What the owner says that each column holds.
+    given: Vec<Option<&'static str>>,
+    /// The columns that have been asked for, and as what.
+    asked_for: RefCell<Vec<(usize, &'static str)>>,
     header_line: u64,
+    /// Makes it seem to have only its header.
+    pub hides_rows: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Column(usize);
 
 pub struct Row<'a> {
@@ -52,6 +57,17 @@ fn plain(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Neo4j's files have headers such as `year:int` and `movieId:ID(Movie)`.
+fn without_type(name: &str) -> &str {
+    let is_type = |kind: &str| {
+        let kind = kind.split(['(', '[']).next().unwrap_or_default();
+        ["ID", "int", "long", "float", "double", "string", "boolean", "date"].contains(&kind)
+    };
+    name.split_once(':')
+        .filter(|(name, kind)| !name.is_empty() && is_type(kind))
+        .map_or(name, |split| split.0)
+}
+
 fn object(line: &str) -> Result<Map<String, Value>, String> {
     serde_json::from_str(line).map_err(|error| {
         format!(
@@ -62,10 +78,19 @@ fn object(line: &str) -> Result<Map<String, Value>, String> {
 }
 
 impl<'a> Table<'a> {
-    /// The header is the line that has most of the `known` columns. An error names the first.
+    /// The header is the line that has most of the `known` columns.
     pub fn new(file: &'a TextFile, layout: Layout, known: &[&str]) -> Result<Self, Error> {
-        let (names, asked_for) = (Vec::new(), RefCell::default());
-        let mut table = Self { file, layout, delimiter: b'\t', names, asked_for, header_line: 0 };
+        let (names, given, asked_for) = Default::default();
+        let mut table = Self {
+            file,
+            layout,
+            delimiter: b'\t',
+            names,
+            given,
+            asked_for,
+            header_line: 0,
+            hides_rows: false,
+        };
         match layout {
             Layout::Bare(_, names) => {
                 table.names = names.iter().map(|&name| name.to_owned()).collect()
@@ -78,31 +103,34 @@ impl<'a> Table<'a> {
 
     fn find_header(&mut self, known: &[&str]) -> Result<(), Error> {
         let known_names: Vec<_> = known.iter().map(|name| plain(name)).collect();
-        let (mut lines, mut cells, mut best) = (Lines::of(self.file)?, Cells::default(), 0);
+        let (mut lines, mut cells, mut best) = (Lines::of(self.file)?, Cells::default(), (0, 0));
         while lines.advance()? && lines.number <= HEADER_SEARCH_LINES {
-            let delimiters: &[u8] = if self.layout == Layout::Csv { b",;\t" } else { b"\t" };
+            let delimiters: &[u8] = if self.layout == Layout::Csv { b",;\t" } else { b"\t, " };
             for &delimiter in delimiters {
                 cells.clear();
                 cells.unquote(&lines.text, delimiter);
                 let untyped = |name: &str| match self.layout {
                     Layout::Atomic => name.split(':').next().unwrap_or_default().to_owned(),
-                    _ => name.to_owned(),
+                    _ => without_type(name).to_owned(),
                 };
                 let names: Vec<_> = cells.iter().map(untyped).collect();
                 let found: IndexSet<_> = names.iter().map(|name| plain(name)).collect();
                 let count = found.iter().filter(|name| known_names.contains(name)).count();
-                if count > best {
+                // With no known name anywhere, the first of the widest lines is the likeliest.
+                let by_width = count == 0 || self.layout == Layout::Atomic;
+                let merit = (count, if by_width { found.len() } else { 0 });
+                if merit > best {
                     (best, self.names, self.delimiter, self.header_line) =
-                        (count, names, delimiter, lines.number);
+                        (merit, names, delimiter, lines.number);
                 }
             }
         }
-        match best {
-            0 => Err(Error::in_file(
+        match self.names.is_empty() {
+            true => Err(Error::in_file(
                 self.path(),
                 format!("there is no header with a {} column", known[0]),
             )),
-            _ => Ok(()),
+            false => Ok(()),
         }
     }
 
@@ -122,7 +150,7 @@ impl<'a> Table<'a> {
         match self.names.is_empty() {
             true => Err(Error::in_file(
                 self.path(),
-                "this is not JSON Lines, which has one object on each line",
+                "this is neither a JSON array of objects nor JSON Lines, which has one object on each line",
             )),
             false => Ok(()),
         }
@@ -136,58 +164,11 @@ impl<'a> Table<'a> {
         self.layout
     }
 
-    pub fn optional(&self, name: &str) -> Result<Option<Column>, Error> {
-        self.first_of(&[name])
-    }
-
-    /// The column that goes by the first of these names that any does.
-    pub fn first_of(&self, names: &[&str]) -> Result<Option<Column>, Error> {
-        for name in names {
-            let mut found =
-                (0..self.names.len()).filter(|&at| plain(name) == plain(&self.names[at]));
-            match (found.next(), found.next()) {
-                (None, _) => {}
-                (Some(_), Some(_)) => {
-                    return Err(self.header_error(format!("there are two {name} columns")));
-                }
-                (Some(column), None) => {
-                    self.asked_for.borrow_mut().push(column);
-                    return Ok(Some(Column(column)));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn column(&self, name: &str) -> Result<Column, Error> {
-        self.one_of(&[name])
-    }
-
-    pub fn one_of(&self, names: &[&str]) -> Result<Column, Error> {
-        self.first_of(names)?
-            .ok_or_else(|| self.header_error(format!("there is no {} column", names[0])))
-    }
-
-    pub fn name(&self, column: Column) -> &str {
-        let name = &self.names[column.0];
-        &name[..name.char_indices().nth(SHOWN_NAME).map_or(name.len(), |(at, _)| at)]
-    }
-
     /// Blank ones count too, as they take as long to read past. It stops counting after `most`.
     pub fn line_count(&self, most: u64) -> Result<u64, Error> {
         let mut lines = Lines::of(self.file)?;
         while lines.number <= most && lines.advance()? {}
         Ok(lines.number)
-    }
-
-    /// The names of the columns that nobody has asked for.
-    pub fn unused(&self) -> Vec<String> {
-        let unused = (0..self.names.len()).filter(|at| !self.asked_for.borrow().contains(at));
-        unused.map(|at| self.names[at].clone()).filter(|name| !name.is_empty()).collect()
-    }
-
-    pub fn header_error(&self, cause: impl Display) -> Error {
-        Error::on_line(self.path(), self.header_line.max(1), cause)
     }
 
     /// Visits every row that is not blank, and stops at the first bad one.
@@ -217,7 +198,7 @@ impl<'a> Table<'a> {
         let columns =
             self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let (mut lines, mut cells) = (Lines::of(self.file)?, Cells::default());
-        while lines.advance()? {
+        while !self.hides_rows && lines.advance()? {
             let line = lines.number;
             if line <= self.header_line || lines.text.trim().is_empty() {
                 continue;
@@ -251,7 +232,13 @@ impl<'a> Table<'a> {
     fn cut(&self, lines: &mut Lines, cells: &mut Cells) -> Result<Option<String>, Error> {
         match self.layout {
             Layout::Bare(separator, _) => cells.split(&lines.text, separator),
-            Layout::Atomic => cells.split(&lines.text, "\t"),
+            Layout::Atomic => {
+                cells.split(&lines.text, char::from(self.delimiter).encode_utf8(&mut [0; 4]))
+            }
+            // IMDb's data sets quote nothing, and some of their titles start with a quote.
+            Layout::Csv if self.delimiter == b'\t' && self.names[0] == "tconst" => {
+                cells.split(&lines.text, "\t")
+            }
             Layout::Csv if lines.record(self.delimiter, cells)? => {}
             Layout::Csv => return Ok(Some("a quote is opened and never closed".to_owned())),
             Layout::JsonLines => {
@@ -278,14 +265,19 @@ impl Row<'_> {
         Error::on_line(self.table.path(), self.line, cause)
     }
 
-    /// `None` for a blank cell, or a column that the file does not have. `\N` is a database's blank.
+    /// `None` for a blank cell or a word for one, or a column that the file does not have.
     pub fn optional(&self, column: Option<Column>) -> Option<&str> {
-        let cell = self.cells.get(column?.0).filter(|&cell| !cell.is_empty() && cell != "\\N")?;
+        self.cell(column?).filter(|cell| !BLANKS.contains(cell))
+    }
+
+    /// `\N` is a database's blank, and never a title or an id.
+    fn cell(&self, column: Column) -> Option<&str> {
+        let cell = self.cells.get(column.0).filter(|&cell| !cell.is_empty() && cell != "\\N")?;
         Some(if self.table.layout == Layout::JsonLines { cell } else { spreadsheet_plain(cell) })
     }
 
     pub fn text(&self, column: Column) -> Result<&str, Error> {
-        self.optional(Some(column))
+        self.cell(column)
             .ok_or_else(|| self.error(format!("{} is missing", self.table.name(column))))
     }
 

@@ -8,6 +8,7 @@ mod export;
 mod import;
 mod lease;
 mod queue;
+mod upload;
 mod worker;
 
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ use reelgraph_store::Store;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
+pub use self::upload::guess_columns;
 pub(crate) use self::{
     chunks::Chunks,
     enrich::{TMDB_SOURCE, tmdb_findings},

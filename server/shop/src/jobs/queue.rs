@@ -1,14 +1,14 @@
 //! Jobs in a server, which shows their results as soon as they end.
 
-use std::{fs::File, io::Seek, path::PathBuf, sync::Arc};
+use std::{fs::File, io::Seek, sync::Arc};
 
 use bytes::Bytes;
 use reelgraph_api::{Code, EnrichOrder, ExportFormat, FetchOrder, ImportOptions};
 use reelgraph_import::{export::Export, scratch_folder};
 use tokio::sync::{RwLock, watch};
 
-use super::{Job, Lease, Listener, export, import, worker};
-use crate::{Error, Result, Shop, aside, blocking, file_name, uninterrupted};
+use super::{Job, Lease, Listener, export, import, upload::Upload, worker};
+use crate::{Error, Result, Shop, aside, blocking, uninterrupted};
 
 #[derive(Default)]
 pub struct Queue {
@@ -67,11 +67,7 @@ impl Shop {
         file: Bytes,
     ) -> Result<()> {
         import::check(&options)?;
-        let name = PathBuf::from(file_name(&name));
-        let folder = scratch_folder()?;
-        let is_gzipped = name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
-        let path = folder.path().join(if is_gzipped { "upload.gz" } else { "upload" });
-        tokio::fs::write(&path, file).await?;
+        let Upload { folder, path, name } = Upload::keep(&name, file).await?;
         self.start_job(by, Job::Import { path, name, options }, folder).await
     }
 

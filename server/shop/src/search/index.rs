@@ -11,6 +11,9 @@ use super::{
 
 /// What a year counts for when it matches the film's, rather than a word of its title.
 const YEAR: f32 = 0.8;
+/// The same, for the year before or after.
+const NEAR_YEAR: f32 = 0.4;
+const RESPACED: f32 = 0.9;
 /// Only this many words of a name or query count, so that sets of them fit in a `u32`.
 const MOST_WORDS: usize = 32;
 
@@ -92,15 +95,46 @@ impl NameIndex {
     /// Each target that matches, with a score that reaches 2 for its whole name typed exactly.
     pub fn find(&self, query: &str) -> FxHashMap<u32, f32> {
         let query = first_words(query);
-        let forms: Vec<_> = query.iter().map(|word| self.terms.forms(word)).collect();
-        let search = |may_miss| self.score(&query, &matches(&query, &forms, may_miss), may_miss);
-        // Only when no name has every word may one of three or more be missing.
-        let complete = search(0);
-        if complete.is_empty() && significant(&query).count_ones() > 2 {
-            search(1)
-        } else {
-            complete
+        let mut found = self.search(&query, 0);
+        // People put a space into Batman.
+        for at in 1..query.len() {
+            let text = format!("{}{}", query[at - 1].text, query[at].text);
+            if self.terms.is_word(&text) {
+                let joined =
+                    [&query[..at - 1], &[Word { text, joined: false }], &query[at + 1..]].concat();
+                for (target, score) in self.search(&joined, 0) {
+                    let best = found.entry(target).or_default();
+                    *best = best.max(RESPACED * score);
+                }
+            }
         }
+        // Only when no name has every word may one of three or more be missing.
+        if found.is_empty() && significant(&query).count_ones() > 2 {
+            self.search(&query, 1)
+        } else {
+            found
+        }
+    }
+
+    /// For a query that finds nothing: the names that lack one word, or that a slip in its last letters hides.
+    pub fn find_nearest(&self, query: &str) -> FxHashMap<u32, f32> {
+        let mut query = first_words(query);
+        let mut found = self.search(&query, 1);
+        for _ in 0..2 {
+            match query.last_mut() {
+                Some(last) if found.is_empty() && last.text.chars().count() > 4 => {
+                    _ = last.text.pop()
+                }
+                _ => break,
+            }
+            found = self.search(&query, 1);
+        }
+        found
+    }
+
+    fn search(&self, query: &[Word], may_miss: u32) -> FxHashMap<u32, f32> {
+        let forms: Vec<_> = query.iter().map(|word| self.terms.forms(word)).collect();
+        self.score(query, &matches(query, &forms, may_miss), may_miss)
     }
 
     fn score(
@@ -116,10 +150,12 @@ impl NameIndex {
         let mut scores = FxHashMap::with_capacity_and_hasher(matches.len(), Default::default());
         for (&name, found) in matches {
             let name = &self.names[name as usize];
-            let year = years
-                .iter()
-                .find(|&&(year, bit)| Some(year) == name.year && found.query_words & bit == 0);
-            let (year_quality, year_bit) = year.map_or((0.0, 0), |&(_, bit)| (YEAR, bit));
+            let fit = |&(year, bit): &(u16, u32)| {
+                let quality =
+                    [YEAR, NEAR_YEAR].get(usize::from(year.abs_diff(name.year?))).copied()?;
+                (found.query_words & bit == 0).then_some((quality, bit))
+            };
+            let (year_quality, year_bit) = years.iter().find_map(fit).unwrap_or((0.0, 0));
             let missing = required & !(found.query_words | year_bit);
             if missing.count_ones() > may_miss || found.query_words & required == 0 {
                 continue;
@@ -182,7 +218,7 @@ fn matches(query: &[Word], forms: &[Vec<Form>], may_miss: u32) -> FxHashMap<u32,
 mod tests {
     use super::*;
 
-    const NAMES: [(&str, u16); 18] = [
+    const NAMES: [(&str, u16); 24] = [
         ("The Matrix", 1999),
         ("The Matrix Reloaded", 2003),
         ("Hamlet", 1948),
@@ -201,6 +237,12 @@ mod tests {
         ("L'Avventura", 1960),
         ("E.T. the Extra-Terrestrial", 1982),
         ("Romeo & Juliet", 1968),
+        ("Superman", 1978),
+        ("Dr. Strangelove", 1964),
+        ("Зелёный слоник", 1999),
+        ("ガメラ", 1965),
+        ("아가씨", 2016),
+        ("พี่มากพระโขนง", 2013),
     ];
 
     #[test]
@@ -233,6 +275,13 @@ mod tests {
             ("et", 16),
             ("romeo and juliet", 17),
             ("space odyssey kubrick", 4),
+            ("super man", 18),
+            ("doctor strangelove", 19),
+            ("зеленый", 20),
+            ("ｶﾞﾒﾗ", 21),
+            ("아가 씨", 22),
+            ("พระโขนง", 23),
+            ("matrix 1998", 0),
         ] {
             let mut found: Vec<_> = index.find(query).into_iter().collect();
             found.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -241,6 +290,9 @@ mod tests {
         }
         for query in ["", "?!", "zzzzzz", "2002"] {
             assert!(index.find(query).is_empty(), "{query}");
+        }
+        for (query, meant) in [("the matrix movie", 0), ("twelv mnk", 12), ("godfah", 11)] {
+            assert!(index.find_nearest(query).contains_key(&meant), "{query}");
         }
     }
 }

@@ -129,6 +129,9 @@ impl Matches {
     fn of(view: &View, query: &str) -> (Self, usize) {
         let catalogue = &view.catalogue;
         let (people, mut films) = (view.search.people.find(query), view.search.titles.find(query));
+        if people.is_empty() && films.is_empty() {
+            films = view.search.titles.find_nearest(query);
+        }
         let ranked = people.len() + films.len();
         let mut people = best_first(people, |person| node_fame(catalogue, person));
         people.retain(|&(person, _)| !catalogue.graph.edges(person).is_empty());

@@ -101,6 +101,13 @@ impl Terms {
         }
     }
 
+    /// Whether some name has this as one word, or as several with no space between them.
+    pub fn is_word(&self, text: &str) -> bool {
+        self.starting_with(text)
+            .first()
+            .is_some_and(|(own, term)| own == text && term.redundant_prefix == 0)
+    }
+
     fn starting_with(&self, prefix: &str) -> &[(String, Term)] {
         let rest = &self.terms[self.terms.partition_point(|(term, _)| **term < *prefix)..];
         &rest[..rest.partition_point(|(term, _)| term.starts_with(prefix))]

@@ -1,10 +1,12 @@
 //! Cuts titles, names and queries into words that compare equal however they were typed.
 
-use reelgraph_recommend::is_unspaced;
+use reelgraph_import::matching::numeral;
+use reelgraph_recommend::is_unspaced as is_han_or_kana;
+use unicode_normalization::UnicodeNormalization;
 
 const ARTICLES: &str = "the a an le la les l el il der die das los las";
-const ROMAN: &str = "i ii iii iv v vi vii viii ix x xi xii xiii";
-const SPELLED: &str = "one two three four five six seven eight nine ten eleven twelve thirteen";
+const SHORT_FORMS: [(&str, &str); 4] =
+    [("doctor", "dr"), ("mister", "mr"), ("saint", "st"), ("versus", "vs")];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
@@ -19,18 +21,18 @@ impl Word {
         ARTICLES.split(' ').any(|article| article == self.text)
     }
 
-    /// A second form that other spellings share: the digits of a numeral, or the sound of a Chinese
+    /// A second form that other spellings share: an abbreviation, the digits of a numeral, or the sound of a Chinese
     /// character, which its traditional and simplified forms have in common.
     pub fn alias(&self) -> Option<String> {
         let first = self.text.chars().next()?;
-        if is_unspaced(first) {
+        if is_han_or_kana(first) {
             return deunicode::deunicode_char(first)
                 .map(|sound| format!("#{}", sound.trim().to_lowercase()));
         }
-        let place = [ROMAN, SPELLED]
-            .iter()
-            .find_map(|numerals| numerals.split(' ').position(|word| word == self.text));
-        place.map(|place| (place + 1).to_string())
+        let short = SHORT_FORMS.iter().find(|(long, _)| *long == self.text);
+        short
+            .map(|(_, short)| (*short).to_owned())
+            .or_else(|| Some(numeral(&self.text)?.to_string()))
     }
 }
 
@@ -38,10 +40,23 @@ pub fn significant_words(text: &str) -> impl Iterator<Item = String> + use<> {
     words(text).into_iter().filter(|word| !word.is_article()).map(|word| word.text)
 }
 
+/// Thai, Lao, Burmese and Khmer are written without spaces too.
+fn is_unspaced(c: char) -> bool {
+    is_han_or_kana(c)
+        || matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+}
+
+/// Half-width kana and full-width letters become the usual ones, and ё the е that is typed for it.
+fn folded(text: &str) -> String {
+    let has_width_forms = text.contains(|c| matches!(c, '\u{ff00}'..='\u{ffef}'));
+    let text: String = if has_width_forms { text.nfkc().collect() } else { text.nfc().collect() };
+    text.replace(['ё', 'Ё'], "е").replace('&', " and ")
+}
+
 pub fn words(text: &str) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let (mut in_word, mut joined) = (false, false);
-    for c in text.replace('&', " and ").chars() {
+    for c in folded(text).chars() {
         let is_accent = ('\u{300}'..='\u{36f}').contains(&c);
         if is_accent {
             continue;

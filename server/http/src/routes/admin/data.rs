@@ -1,6 +1,7 @@
 //! Bringing data in and taking it out. `GET /admin/training` follows a job that these start.
 
 use axum::{
+    Json,
     body::Body as Stream,
     extract::State,
     http::{
@@ -9,7 +10,9 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
-use reelgraph_api::{EnrichOrder, ExportQuery, FetchOrder, ImportOptions, UPLOAD_MEGABYTES};
+use reelgraph_api::{
+    ColumnGuess, EnrichOrder, ExportQuery, FetchOrder, ImportOptions, UPLOAD_MEGABYTES,
+};
 use reelgraph_shop::Shop;
 use tokio_util::io::ReaderStream;
 use utoipa_axum::routes;
@@ -24,6 +27,7 @@ use crate::{
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(start_import))
+        .routes(routes!(guess_columns))
         .routes(routes!(start_fetch))
         .routes(routes!(start_enriching))
         .routes(routes!(export_catalogue))
@@ -46,6 +50,20 @@ async fn start_import(
 ) -> Reply<StatusCode> {
     shop.start_import(&admin.account.username, name, options, file).await?;
     Ok(StatusCode::ACCEPTED)
+}
+
+/// The columns of one file, and what an import would take each for. A zip has none
+#[utoipa::path(
+    post, path = "/admin/columns/{name}", tag = "admin: data",
+    request_body(content = String, content_type = "application/octet-stream", description = "The file itself"),
+    responses((status = OK, body = Vec<ColumnGuess>)),
+)]
+async fn guess_columns(
+    _: Admin,
+    Path(name): Path<String>,
+    Upload(file): Upload<UPLOAD_MEGABYTES>,
+) -> Reply<Json<Vec<ColumnGuess>>> {
+    Ok(Json(reelgraph_shop::jobs::guess_columns(&name, file).await?))
 }
 
 /// Start downloading and importing MovieLens

@@ -186,7 +186,8 @@ impl Learner for TasteLearner<'_> {
     type Model = TasteModel;
 
     fn schedule(&self) -> Schedule {
-        let Settings { epochs, patience, learning_rate, learning_rate_decay, weight_decay, .. } = *self.settings;
+        let Settings { epochs, patience, learning_rate, learning_rate_decay, weight_decay, .. } =
+            *self.settings;
         let weight_decay = weight_decay as f32;
         Schedule {
             epochs,

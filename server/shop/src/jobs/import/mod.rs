@@ -8,7 +8,7 @@ mod writing;
 
 use std::path::{Path, PathBuf};
 
-use reelgraph_api::{Code, DataSet, FetchOrder, ImportOptions};
+use reelgraph_api::{Code, DataSet, FetchOrder, ImportOptions, MEANINGS, column_meanings};
 use reelgraph_import::{
     self as files, catalogue, ids,
     services::{Addresses, grouplens},
@@ -60,6 +60,13 @@ pub async fn needs_starter(store: &Store) -> Result<bool> {
 pub(super) fn check(options: &ImportOptions) -> Result<()> {
     if options.rating_scale == Some(0) {
         return Err(Error::in_field(Code::Invalid, "rating_scale", "must be from 1 to 255"));
+    }
+    if let Err(line) = column_meanings(options.columns.as_deref().unwrap_or_default()) {
+        let fault = format!(
+            "has {line:.60}, but each must be NAME=MEANING, with one of: {}",
+            MEANINGS.join(", ")
+        );
+        return Err(Error::in_field(Code::Invalid, "columns", fault));
     }
     match options.source.as_deref().map(ids::slug).is_some_and(|source| source.is_empty()) {
         true => Err(Error::in_field(Code::Invalid, "source", "must have a letter or digit")),
