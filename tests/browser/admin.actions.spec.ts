@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 
 import { action, type Film, type Round } from "./actions.ts";
-import { button, heading, newName } from "./fixtures.ts";
+import { button, csv, heading, newName } from "./fixtures.ts";
 
 const ERRORS = ".error:not(:empty)";
 
@@ -92,4 +92,36 @@ action("admin", "the training schedule is set", async ({ page, count, visit, pre
   await press(() => page.getByLabel("Train again").selectOption(String(hours)));
   await expect(page.getByLabel("Train again")).toHaveValue(String(hours));
   expect(await api("/admin/training")).toMatchObject({ schedule: { every_hours: hours } });
+});
+
+action("admin", "a poster is uploaded and removed", async ({ page, film, visit, press, api }) => {
+  const picture = { name: "poster.png", mimeType: "image/png", buffer: await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 60 } }) };
+  await visit(`/admin/films/${film.id}`);
+  await press(() => page.getByLabel("Upload a poster").setInputFiles(picture));
+  expect(await api(`/admin/films/${film.id}`)).toMatchObject({ has_poster: true });
+  await press(button(page, "Remove"));
+  await expect(button(page, "Remove")).toHaveCount(0);
+  expect(await api(`/admin/films/${film.id}`)).toMatchObject({ has_poster: false });
+});
+
+action("admin", "a gift code and a new password that are shown both work", async ({ page, mishap, shopper, visit, press, api }) => {
+  const shown = async (text: string) => (await page.getByText(text).innerText()).split(" ").at(-1);
+  await visit("/admin/users");
+  await page.getByLabel("Worth in dollars").fill("1");
+  await press(button(page, "Issue a gift code"));
+  // Each is shown once, on the page that Back leaves.
+  if (mishap === "Back") return;
+  expect(await api("/me/gift-codes", "POST", { code: await shown("Copy this code") })).toEqual({ cents: 100 });
+  await visit(`/admin/users/${shopper}`);
+  await press(button(page, "Reset password"));
+  await api("/auth/token", "POST", { username: shopper, password: await shown("can sign in once") });
+});
+
+action("admin", "a dry run starts once", async ({ page, count, visit, press }) => {
+  await visit("/admin/data");
+  await page.getByLabel("File, under 200 MB").setInputFiles(csv("mine.csv", `title,shelf${count}\nMine,1\n`));
+  await expect(page.getByText("mine.csv", { exact: true })).toBeVisible();
+  await press(button(page, "Dry run").first());
+  await expect(page.locator(".job pre")).toContainText(`not used: shelf${count}`);
+  await expect(page.locator(ERRORS)).toHaveCount(0);
 });

@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
 
 import { action, type Film } from "./actions.ts";
-import { becomeAdmin, button, csv, signInDirectly } from "./fixtures.ts";
+import { becomeAdmin, button, csv, newName, open, signInDirectly } from "./fixtures.ts";
+import { PASSWORD } from "./store.ts";
 
 action("shopper", "a film is bought once", async ({ page, film, count, visit, press, api, total }) => {
   await visit(`/films/${film.id}`);
@@ -102,4 +103,26 @@ action("shopper", "an import is undone", async ({ page, film, visit, press, tota
   await expect(button(page, "Undo")).toHaveCount(0);
   await expect(page.locator(".error:not(:empty)")).toHaveCount(0);
   expect(await total("/me/ratings")).toBe(0);
+});
+
+action("shopper", "the password is changed", async ({ page, shopper, count, visit, press, api }) => {
+  const password = (round: number) => PASSWORD + "!".repeat(round);
+  await visit("/account");
+  await page.getByLabel("Current password").fill(password(count - 1));
+  await page.getByLabel("New password").fill(password(count));
+  await press(button(page, "Change password"));
+  await expect(page.locator(".error:not(:empty)")).toHaveCount(0);
+  await api("/auth/token", "POST", { username: shopper, password: password(count) });
+});
+
+action("shopper", "an account is created", async ({ page, mishap, visit, press, api }) => {
+  const name = newName();
+  await page.context().clearCookies();
+  await open(page, "/films");
+  await visit("/register");
+  await page.getByLabel("Username").fill(name);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await press(button(page, "Create an account"));
+  await expect(page.getByRole("banner")).toContainText(mishap === "Back" ? "Sign in" : name);
+  expect(await api(`/auth/usernames/${name}`)).toEqual({ available: false });
 });

@@ -57,7 +57,11 @@ impl Details {
             runtime_minutes: row
                 .parse_optional(self.runtime, cells::minutes)?
                 .or(film.runtime_minutes),
-            price_cents: row.parse_optional(self.price, str::parse)?.unwrap_or(film.price_cents),
+            // `N/A` must not put a film on sale at the default.
+            price_cents: match self.price.filter(|&price| row.cell(price).is_some()) {
+                Some(price) => row.parse(price, str::parse)?,
+                None => film.price_cents,
+            },
             summary: row
                 .optional(self.summary)
                 .map(|text| text.replace("\r\n", "\n"))

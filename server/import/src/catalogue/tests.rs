@@ -156,6 +156,7 @@ fn a_file_that_is_ambiguous_or_too_large_is_refused_with_its_cause() {
     for (movies, expected) in [
         ("movieId,title,trailer_url\n1,One,javascript:alert(1)\n", "must start with https://"),
         ("movieId,title\n", "there are no films"),
+        ("movieId,title,price\n1,One,N/A\n", "price is \"N/A\""),
         ("", "movies.csv: this file is empty"),
         ("movieId,title,price_cents\n1,One,499\n", "whether \"price_cents\" is the price"),
     ] {

@@ -271,7 +271,7 @@ impl Row<'_> {
     }
 
     /// `\N` is a database's blank, and never a title or an id.
-    fn cell(&self, column: Column) -> Option<&str> {
+    pub fn cell(&self, column: Column) -> Option<&str> {
         let cell = self.cells.get(column.0).filter(|&cell| !cell.is_empty() && cell != "\\N")?;
         Some(if self.table.layout == Layout::JsonLines { cell } else { spreadsheet_plain(cell) })
     }
