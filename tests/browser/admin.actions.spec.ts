@@ -117,9 +117,9 @@ action("admin", "a gift code and a new password that are shown both work", async
   await api("/auth/token", "POST", { username: shopper, password: await shown("can sign in once") });
 });
 
-action("admin", "a dry run starts once", async ({ page, count, visit, press }) => {
+action("admin", "a dry run starts once", async ({ page, film, count, visit, press }) => {
   await visit("/admin/data");
-  await page.getByLabel("File, under 200 MB").setInputFiles(csv("mine.csv", `title,shelf${count}\nMine,1\n`));
+  await page.getByLabel("File, under 200 MB").setInputFiles(csv("mine.csv", `id,title,shelf${count}\n${film.id},"${film.title}",1\n`));
   await expect(page.getByText("mine.csv", { exact: true })).toBeVisible();
   await press(button(page, "Dry run").first());
   await expect(page.locator(".job pre")).toContainText(`not used: shelf${count}`);
